@@ -1,0 +1,13 @@
+/** A file that is there and cannot be used. Whatever needed it is `unread` or `unknown`; the audit goes on. */
+export class UnreadableFile extends Error {
+  constructor(
+    readonly path: string,
+    readonly reason: string,
+    readonly line?: number,
+  ) {
+    super(`${path}${line === undefined ? "" : `:${line}`}: ${reason}`);
+  }
+}
+
+/** A request that cannot be carried out. Its message is complete and is shown as it is. */
+export class InputError extends Error {}

@@ -1,0 +1,31 @@
+import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { Data, type Scalar } from "./data.ts";
+import { UnreadableFile } from "./errors.ts";
+import type { Source } from "./source.ts";
+
+function convert(node: Node, file: Source, start = node.offset): Data {
+  const span = { file, start, valueStart: node.offset, end: node.offset + node.length };
+  const children = node.children ?? [];
+  if (node.type === "array") return new Data(children.map((item) => convert(item, file)), span);
+  if (node.type !== "object") return new Data(node.value as Scalar, span);
+  const entries = new Map<string, Data>();
+  for (const property of children) {
+    const [key, value] = property.children ?? [];
+    if (key && value) entries.set(String(key.value), convert(value, file, key.offset));
+  }
+  return new Data(entries, span);
+}
+
+/** Comments and trailing commas are accepted, as tsconfig.json and turbo.json have them. */
+export function parseJson(file: Source): Data {
+  const errors: ParseError[] = [];
+  try {
+    const root = parseTree(file.text, errors, { allowTrailingComma: true });
+    const [error] = errors;
+    if (root && !error) return convert(root, file);
+    const { path, line } = file.locate(error?.offset ?? 0);
+    throw new UnreadableFile(path, `not valid JSON${error ? `: ${printParseErrorCode(error.error)}` : ""}`, line);
+  } catch (error) {
+    throw error instanceof RangeError ? new UnreadableFile(file.locate(0).path, "JSON nested too deep") : error;
+  }
+}

@@ -1,0 +1,127 @@
+import ignore from "ignore";
+import picomatch from "picomatch/posix";
+import type { Data } from "./data.ts";
+import { UnreadableFile } from "./errors.ts";
+import { parseIni } from "./ini.ts";
+import { parseJson } from "./json.ts";
+import { fileSource, type Source } from "./source.ts";
+import { parseToml } from "./toml.ts";
+import { childPath, type EntryKind, type Tree } from "./tree.ts";
+import { parseYaml } from "./yaml.ts";
+
+/** Links may form a ring, so a walk stops here. */
+const MAX_FOLDER_DEPTH = 24;
+const INSTALLED_FOLDERS = new Set(["node_modules", ".venv", ".tox", ".nox", "__pycache__"]);
+
+const decoder = new TextDecoder();
+
+function parserFor(path: string): (file: Source) => Data {
+  if (/\.ya?ml$/.test(path)) return parseYaml;
+  if (path.endsWith(".toml")) return parseToml;
+  return /\.jsonc?$/.test(path) ? parseJson : parseIni;
+}
+
+const readIgnoreRules = (file: Source) => ignore({ ignorecase: false, allowRelativePaths: true }).add(file.text);
+
+/** A tree whose files are read, and parsed, at most once. */
+export class Repo {
+  private readonly sources = new Map<string, Source>();
+  private readonly parses = new Map<object, Map<string, unknown>>();
+
+  constructor(readonly tree: Tree) {}
+
+  kind(path: string): EntryKind | undefined {
+    return this.tree.kind(path);
+  }
+
+  /**
+   * A file's text with LF line ends; undefined if there is no such file.
+   * @throws UnreadableFile
+   */
+  source(path: string): Source | undefined {
+    let source = this.sources.get(path);
+    if (!source && this.tree.kind(path) === "file") {
+      source = fileSource(path, decoder.decode(this.tree.read(path)).replaceAll("\r\n", "\n"));
+      this.sources.set(path, source);
+    }
+    return source;
+  }
+
+  /**
+   * The file as `parse` reads it. The result is kept for each function, so `parse` must not be made anew per call.
+   * @throws UnreadableFile
+   */
+  parsed<T>(path: string, parse: (file: Source) => T): T | undefined {
+    return this.remember(parse, path, () => {
+      const source = this.source(path);
+      return source && parse(source);
+    });
+  }
+
+  /**
+   * YAML, TOML or JSON by the file's ending, and INI otherwise.
+   * @throws UnreadableFile
+   */
+  data(path: string): Data | undefined {
+    return this.parsed(path, parserFor(path));
+  }
+
+  /** Keeps what `compute` derives from this repository, or its refusal, under `owner` and `key`. */
+  remember<T>(owner: object, key: string, compute: () => T): T {
+    let results = this.parses.get(owner);
+    if (!results) this.parses.set(owner, (results = new Map()));
+    if (!results.has(key)) {
+      try {
+        results.set(key, compute());
+      } catch (error) {
+        if (!(error instanceof UnreadableFile)) throw error;
+        results.set(key, error);
+      }
+    }
+    const result = results.get(key);
+    if (result instanceof UnreadableFile) throw result;
+    return result as T;
+  }
+
+  /** Whether the root .gitignore covers the path: it is then made by a build, and a clean checkout lacks it. */
+  isIgnored(path: string): boolean {
+    const rules = path === "" ? undefined : orUndefined(() => this.parsed(".gitignore", readIgnoreRules));
+    return rules !== undefined && (rules.ignores(path) || (this.kind(path) !== "file" && rules.ignores(`${path}/`)));
+  }
+
+  /** Every file below a folder, lazily and in order, without installed dependencies. */
+  *files(folder = "", depth = MAX_FOLDER_DEPTH): Generator<string> {
+    for (const [path, kind] of this.walk(folder, depth)) if (kind === "file") yield path;
+  }
+
+  /** The files and folders that match a glob. Only as much of the tree is walked as the pattern can reach. */
+  glob(pattern: string): string[] {
+    return this.remember(picomatch, pattern, () => {
+      const { base, glob, isGlob } = picomatch.scan(pattern);
+      if (!isGlob) return this.kind(pattern) ? [pattern] : [];
+      const matches = picomatch(pattern);
+      const depth = glob.includes("**") ? MAX_FOLDER_DEPTH : glob.split("/").length;
+      return [...this.walk(base, depth)].map(([path]) => path).filter((path) => matches(path));
+    });
+  }
+
+  private *walk(folder: string, depth: number): Generator<[string, EntryKind]> {
+    for (const name of orUndefined(() => this.tree.list(folder)) ?? []) {
+      const path = childPath(folder, name);
+      const kind = this.kind(path);
+      if (!kind || INSTALLED_FOLDERS.has(name)) continue;
+      yield [path, kind];
+      if (kind === "folder" && depth > 1) yield* this.walk(path, depth - 1);
+    }
+  }
+}
+
+/** For a file that only adds detail: if it cannot be read, it is as if it were not there. */
+export function orUndefined<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof UnreadableFile) return undefined;
+    throw error;
+  }
+}

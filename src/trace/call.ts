@@ -1,0 +1,173 @@
+import type { Data } from "../repo/data.ts";
+import type { Repo } from "../repo/repo.ts";
+import type { Location, Source } from "../repo/source.ts";
+import { baseName, type EntryKind } from "../repo/tree.ts";
+import { type DoubtCode, type Fate, gates, untraced } from "./fate.ts";
+import type { Basis, Check, CheckKind, Trace } from "./trace.ts";
+import { Unknown } from "./value.ts";
+import { resolvePath, type Workspace } from "./workspace.ts";
+
+export type Env = ReadonlyMap<string, string>;
+
+export type Os = "linux" | "macos" | "windows";
+
+export interface ShellOptions {
+  /** `sh` is dash on the usual Linux runners. */
+  readonly dialect: "bash" | "sh";
+  readonly errexit?: boolean;
+  readonly pipefail?: boolean;
+  /** `$0`, then the positional parameters. */
+  readonly args?: readonly string[];
+  /** Says why this shell does not stop on errors, as the end of a sentence: "npm runs scripts without `-e`". */
+  readonly whyLenient?: string;
+}
+
+/** What every reader may ask of the tracer. */
+export interface Tracer {
+  readonly workspace: Workspace;
+  readonly os: Os | undefined;
+  /** Whether a variable that is not in a call's environment may be set all the same. */
+  mayBeSet(name: string): boolean;
+  /** Charges work to the step's budget. Throws once that is spent, which makes the step `unknown`. */
+  spend(units?: number): void;
+  run(call: Call): Trace;
+  shell(call: Call, script: Source, options: ShellOptions): Trace;
+}
+
+export interface CallChanges {
+  readonly argv?: readonly string[];
+  /** Resolved against the present folder. */
+  readonly cwd?: string;
+  /** Laid over the present environment. */
+  readonly env?: Iterable<readonly [string, string]>;
+  readonly stdin?: Source;
+  readonly at?: Location;
+}
+
+export interface CheckSpec extends Pick<Check, "signal" | "because"> {
+  readonly tool: string;
+  readonly kind: CheckKind;
+  readonly basis?: Basis;
+  readonly fate?: Fate;
+}
+
+/** Understands one family of programs. Undefined means that this call is not its business. */
+export type Reader = (call: Call) => Trace | undefined;
+
+/** Readers by program name. */
+export type Readers = Readonly<Record<string, Reader>>;
+
+/** One process about to start. Any of its strings may hold unknown parts. */
+export class Call {
+  constructor(
+    readonly tracer: Tracer,
+    readonly argv: readonly string[],
+    readonly cwd: string,
+    readonly env: Env,
+    /** Where the command is written. */
+    readonly at: Location,
+    readonly stdin?: Source,
+  ) {}
+
+  /** The program's name without its folder or a Windows ending. */
+  get program(): string {
+    return baseName((this.argv[0] ?? "").replaceAll("\\", "/")).replace(/\.(exe|cmd|bat)$/i, "");
+  }
+
+  get args(): readonly string[] {
+    return this.argv.slice(1);
+  }
+
+  get workspace(): Workspace {
+    return this.tracer.workspace;
+  }
+
+  get repo(): Repo {
+    return this.tracer.workspace.repo;
+  }
+
+  with(changes: CallChanges): Call {
+    const added = [...(changes.env ?? [])];
+    return new Call(
+      this.tracer,
+      changes.argv ?? this.argv,
+      changes.cwd === undefined ? this.cwd : this.resolve(changes.cwd),
+      added.length === 0 ? this.env : new Map([...this.env, ...added]),
+      changes.at ?? this.at,
+      changes.stdin ?? this.stdin,
+    );
+  }
+
+  /** Starts another program from this one. Give `at` when its command is written in another place. */
+  run(argv: readonly string[], changes: Omit<CallChanges, "argv"> = {}): Trace {
+    return this.tracer.run(this.with({ ...changes, argv }));
+  }
+
+  /** Runs shell text in this call's folder and environment. */
+  shell(script: Source, options: ShellOptions): Trace {
+    return this.tracer.shell(this, script, options);
+  }
+
+  resolve(path: string): string {
+    return resolvePath(this.cwd, path);
+  }
+
+  /** The repository path that `path` stands for here; undefined if it is unknown or lies outside. */
+  repoPath(path = "."): string | undefined {
+    return this.workspace.repoPath(this.resolve(path));
+  }
+
+  kind(path: string): EntryKind | undefined {
+    const inRepo = this.repoPath(path);
+    return inRepo === undefined ? undefined : this.repo.kind(inRepo);
+  }
+
+  /** Like `data`, throws UnreadableFile, which the tracer turns into an untraced check. */
+  source(path: string): Source | undefined {
+    const inRepo = this.repoPath(path);
+    return inRepo === undefined ? undefined : this.repo.source(inRepo);
+  }
+
+  data(path: string): Data | undefined {
+    const inRepo = this.repoPath(path);
+    return inRepo === undefined ? undefined : this.repo.data(inRepo);
+  }
+
+  /** The absolute path of the first of these files in this folder or the nearest one above it. */
+  findUp(...names: readonly string[]): string | undefined {
+    for (let folder = this.cwd; this.repoPath(folder) !== undefined; folder = resolvePath(folder, "..")) {
+      const found = names.map((name) => resolvePath(folder, name)).find((path) => this.kind(path) === "file");
+      if (found !== undefined || folder === "/") return found;
+    }
+    return undefined;
+  }
+
+  /** This call as one check. It gates unless `fate` says otherwise. */
+  check(spec: CheckSpec): Trace {
+    const { argv, cwd, env } = this;
+    const { tool, kind, basis = "tool", fate = gates(), signal, because } = spec;
+    const key = [tool, kind, cwd, ...this.args].join("\0");
+    return {
+      status: 0,
+      checks: [{ key, tool, kind, basis, argv, cwd, env, chain: [], fate, signal, because }],
+      activities: [],
+      stdout: OUTPUT_ORIGINS[basis],
+    };
+  }
+
+  /** This call is not understood. `detail` is a lower-case clause that says why. */
+  unknown(code: DoubtCode, detail: string, tool = this.program): Trace {
+    return this.check({ tool, kind: "unknown", basis: "opaque", fate: untraced({ code, at: this.at, detail }) });
+  }
+}
+
+const OUTPUT_ORIGINS: Record<Basis, string> = {
+  tool: Unknown.report,
+  rerecorded: Unknown.report,
+  assertion: Unknown.repository,
+  run: Unknown.product,
+  relay: Unknown.results,
+  model: Unknown.model,
+  author: Unknown.author,
+  opaque: Unknown.input,
+};

@@ -1,0 +1,121 @@
+import type { ActionWork, ScriptWork } from "../ci/pipeline.ts";
+import { UnreadableFile } from "../repo/errors.ts";
+import { MAX_CALL_DEPTH } from "../repo/limits.ts";
+import { formatLocation, type Source } from "../repo/source.ts";
+import { Call, type Env, type Os, type ShellOptions, type Tracer } from "./call.ts";
+import { dispatch } from "./dispatch.ts";
+import { traceCmd } from "./cmd/index.ts";
+import { tracePowerShell } from "./powershell/index.ts";
+import { traceShell } from "./shell/index.ts";
+import { traceAction } from "./tools/index.ts";
+import { type Trace, via } from "./trace.ts";
+import { display } from "./value.ts";
+import { resolvePath, type Workspace, WORKSPACE_ROOT } from "./workspace.ts";
+
+/** Commands that one step may interpret. Real steps stay far below; only a fan-out made to hurt reaches it. */
+const STEP_BUDGET = 400_000;
+
+class BudgetSpent extends Error {}
+
+/** Traces one step, and remembers what each call in it does so that a script called twice is read once. */
+export class StepTracer implements Tracer {
+  private budget = STEP_BUDGET;
+  private readonly active = new Set<string>();
+  private readonly memo = new Map<string, Trace>();
+  private readonly envIds = new Map<Env | string, number>();
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly os: Os | undefined,
+    readonly mayBeSet: (name: string) => boolean,
+  ) {}
+
+  trace(work: ScriptWork | ActionWork): Trace {
+    const at = work.kind === "script" ? work.script.locate(0) : work.at;
+    const name = work.kind === "script" ? "script" : work.name;
+    const call = new Call(this, [name], resolvePath(WORKSPACE_ROOT, work.cwd), work.env, at);
+    const refuse = (trace: Trace): Trace => via(trace, at, name);
+    try {
+      return work.kind === "script" ? this.script(call, work) : via(this.action(call, work), at, name);
+    } catch (error) {
+      if (error instanceof UnreadableFile) return refuse(call.unknown("unreadable-file", error.message));
+      if (error instanceof BudgetSpent) return refuse(call.unknown("limit", "it runs too many commands to follow"));
+      if (error instanceof RangeError) return refuse(call.unknown("limit", "it is nested too deep to follow"));
+      throw error;
+    }
+  }
+
+  spend(units = 1): void {
+    this.budget -= units;
+    if (this.budget < 0) throw new BudgetSpent();
+  }
+
+  run(call: Call): Trace {
+    this.spend();
+    const identity = [formatLocation(call.at), call.cwd, this.envId(call.env), call.stdin?.text, ...call.argv].join("\0");
+    const key = `${this.workspace.version}\0${identity}`;
+    let trace = this.memo.get(key);
+    if (!trace) {
+      trace = via(this.start(call, identity), call.at, display(call.argv.join(" ")));
+      this.memo.set(key, trace);
+    }
+    return trace;
+  }
+
+  shell(call: Call, script: Source, options: ShellOptions): Trace {
+    return traceShell(call, script, options);
+  }
+
+  private start(call: Call, identity: string): Trace {
+    if (this.active.has(identity)) return call.unknown("limit", `\`${call.program}\` calls itself without end`);
+    if (this.active.size >= MAX_CALL_DEPTH) return call.unknown("limit", `calls go over ${MAX_CALL_DEPTH} deep`);
+    this.active.add(identity);
+    try {
+      const trace = dispatch(call);
+      this.noteEffects(call, trace);
+      return trace;
+    } catch (error) {
+      if (error instanceof UnreadableFile) return call.unknown("unreadable-file", error.message);
+      throw error;
+    } finally {
+      this.active.delete(identity);
+    }
+  }
+
+  private script(call: Call, { script, interpreter }: ScriptWork): Trace {
+    switch (interpreter.language) {
+      case "shell":
+        return traceShell(call, script, interpreter);
+      case "powershell":
+        return tracePowerShell(call, script, interpreter);
+      case "cmd":
+        return traceCmd(call, script);
+      case "other":
+        return call.run(interpreter.argv, { stdin: script });
+    }
+  }
+
+  private action(call: Call, work: ActionWork): Trace {
+    const trace = traceAction(call, work) ?? call.unknown("unknown-action", `\`${work.name}\` is not in the catalogue`, work.name);
+    this.noteEffects(call, trace);
+    return trace;
+  }
+
+  private noteEffects({ at }: Call, { checks }: Trace): void {
+    for (const { basis, kind } of checks) {
+      if (basis === "model" && kind === "review") this.workspace.learn("model-ran", at);
+      if (kind === "compile" || kind === "package" || kind === "docs" || kind === "smoke") this.workspace.learn("built", at);
+      if (basis !== "assertion") this.workspace.learn("generated", at);
+    }
+  }
+
+  private envId(env: Env): number {
+    let id = this.envIds.get(env);
+    if (id === undefined) {
+      const content = [...env].join("\0");
+      id = this.envIds.get(content) ?? this.envIds.size;
+      this.envIds.set(content, id).set(env, id);
+    }
+    return id;
+  }
+}

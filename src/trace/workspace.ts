@@ -1,0 +1,106 @@
+import { posix } from "node:path";
+import type { Repo } from "../repo/repo.ts";
+import type { Location } from "../repo/source.ts";
+import { derivedFrom, isKnown, Unknown } from "./value.ts";
+
+/** Where the CI system puts the checkout. Run-time paths are absolute, below or beside it. */
+export const WORKSPACE_ROOT = "/workspace";
+
+export function resolvePath(cwd: string, path: string): string {
+  const slashed = path.replaceAll("\\", "/");
+  if (slashed === "." || slashed === "") return cwd;
+  const isRooted = slashed.startsWith("/") || !isKnown(slashed.charAt(0));
+  // `..` must not cancel a part that is unknown.
+  const joined = isRooted ? slashed : `${cwd}/${slashed}`;
+  return isKnown(joined) ? posix.resolve(joined) : joined;
+}
+
+const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
+
+/** Facts about the job so far that a later command's meaning depends on. */
+export type Fact =
+  /** Something was compiled, packaged or installed from the repository. */
+  | "built"
+  /** Something ran that may have made files which the repository does not hold. */
+  | "generated"
+  /** A model ran, and may have written any file that the repository does not hold. */
+  | "model-ran"
+  /** `git add` or its like has hidden the working tree's changes from a plain `git diff`. */
+  | "staged"
+  /** A tool regenerated its own expected values. */
+  | `rerecorded ${string}`
+  /** Free for a reader to tell a later run of itself something. */
+  | `reader ${string}`;
+
+/** The machine's files as one job has left them so far: what is checked out where, and who wrote the rest. */
+export class Workspace {
+  /** Goes up with each new fact, so that traces that were remembered before it are not reused. */
+  version = 0;
+  /** Each folder that holds a checkout, longest first, with the folder of this repository that it shows, if any. */
+  private mounts: { folder: string; shows: string | undefined }[] = [{ folder: WORKSPACE_ROOT, shows: "" }];
+  private readonly written = new Map<string, { origin: string; at: Location }>();
+  private readonly facts = new Map<Fact, Location>();
+
+  constructor(readonly repo: Repo) {}
+
+  /** Makes `folder` show a folder of this repository, or with `undefined` another repository's files. */
+  mount(folder: string, shows: string | undefined): void {
+    if (this.mounts.some((mount) => mount.folder === folder && mount.shows === shows)) return;
+    this.mounts = [{ folder, shows }, ...this.mounts.filter((mount) => mount.folder !== folder)].sort(
+      (a, b) => b.folder.length - a.folder.length,
+    );
+    this.version++;
+  }
+
+  /** The repository path, existing or not, that an absolute path stands for. */
+  repoPath(absolute: string): string | undefined {
+    const mount = isKnown(absolute) ? this.mounts.find(({ folder }) => isWithin(absolute, folder)) : undefined;
+    if (mount?.shows === undefined) return undefined;
+    const rest = absolute.slice(mount.folder.length + 1);
+    return mount.shows && rest ? `${mount.shows}/${rest}` : mount.shows + rest;
+  }
+
+  /** Notes that a file or folder now holds text of the given origin. */
+  record(absolute: string, text: string, at: Location): void {
+    const origin = derivedFrom(text);
+    if (absolute.startsWith("/dev/") || this.written.get(absolute)?.origin === origin) return;
+    this.written.set(absolute, { origin, at });
+    this.version++;
+  }
+
+  /** The place that wrote this file, or a folder above it, during the job. */
+  writer(absolute: string): { origin: string; at: Location } | undefined {
+    for (let path = absolute; path.length > 1; path = path.slice(0, Math.max(0, path.lastIndexOf("/")))) {
+      const entry = this.written.get(path);
+      if (entry) return entry;
+    }
+    return undefined;
+  }
+
+  /** The markers for where a file's content comes from. A glob stands for what it may match. */
+  originOf(absolute: string): string {
+    const writer = this.writer(absolute);
+    if (writer) return writer.origin;
+    const fixed = absolute.replace(/\/[^/]*[*?[].*$/, "");
+    const path = this.repoPath(fixed);
+    if (path !== undefined && this.repo.kind(path) && !this.repo.isIgnored(path)) return Unknown.repository;
+    if (!isKnown(absolute) && absolute.includes(Unknown.repository)) return Unknown.repository;
+    if (this.facts.has("model-ran") && !this.facts.has("built")) return Unknown.model;
+    return isWithin(absolute, WORKSPACE_ROOT) && this.facts.has("built") ? Unknown.product : Unknown.input;
+  }
+
+  learn(fact: Fact, at: Location): void {
+    if (this.facts.has(fact)) return;
+    this.facts.set(fact, at);
+    this.version++;
+  }
+
+  forget(fact: Fact): void {
+    if (this.facts.delete(fact)) this.version++;
+  }
+
+  /** Where the fact became true, if it has. */
+  since(fact: Fact): Location | undefined {
+    return this.facts.get(fact);
+  }
+}
