@@ -1,0 +1,138 @@
+import type { CheckKind, Role } from "../trace/trace.ts";
+
+/*
+ * The catalogue's format. Every entry is plain JSON, so that it can also be written outside this package.
+ * docs/catalogue.md describes it with examples.
+ */
+
+/**
+ * One fact about a call: `--flag`, `$VARIABLE`, `config:key.path` or `with:input`, which holds if that is set to
+ * anything but an empty, false or zero value; one of those followed by `=a|b*`, which tests the value;
+ * `arg:a|b*` for an operand; `file:path` for a file of the repository; `no-files` for an empty `inputs` search.
+ */
+export type Term = string;
+
+/** Holds if one term of `when` does, and one of `and`, and none of `unless`. A missing list asks for nothing. */
+export interface Condition {
+  readonly when?: readonly Term[];
+  readonly and?: readonly Term[];
+  readonly unless?: readonly Term[];
+}
+
+export type Effect =
+  | "verdict-off"
+  | "rewrites"
+  | "lists-only"
+  | "no-input"
+  | "skipped"
+  /** It writes the expected values that it would otherwise compare with. */
+  | "rerecords"
+  /** Whether it can fail is decided somewhere that cannot be read, such as a service's settings. */
+  | "undecided";
+
+/** Something that changes what a call means. The first switch whose condition holds is the only one applied. */
+export interface Switch extends Condition {
+  readonly effect?: Effect;
+  /** The call is no check, and has this role instead. */
+  readonly role?: Role;
+  /** The call is a check of this kind. Beside an effect: what it still fails on. */
+  readonly kind?: CheckKind;
+  /** A lower-case clause in place of the effect's usual one. `{}` stands for what set the switch. */
+  readonly detail?: string;
+  readonly remedy?: string;
+}
+
+interface Entry {
+  /** A check of this kind. An entry has a kind, a role or something to run. */
+  readonly kind?: CheckKind;
+  readonly role?: Role;
+  /** Who gives the verdict, if not the tool's rules: a language model, the change's author, or the product's crash. */
+  readonly basis?: "model" | "author" | "run";
+  /** The name to report. By default the program of the first command, or the action's name. */
+  readonly tool?: string;
+  readonly docs?: string;
+  readonly switches?: readonly Switch[];
+  /** The flags or inputs that name a file or folder which it writes. */
+  readonly output?: readonly Term[];
+}
+
+/** How a tool finds the files that it checks. */
+export interface Inputs {
+  /** Globs below each folder that it is given. */
+  readonly files: readonly string[];
+  /** What operands mean. With `none`, any operand makes the search unknowable. */
+  readonly operands: "paths" | "go-packages" | "none";
+  /** Flags or settings that replace `files`. */
+  readonly include?: readonly Term[];
+  /** Flags or settings that name the folder to start from. */
+  readonly root?: readonly Term[];
+  /** Flags or settings that widen the search in a way that is not followed. */
+  readonly unless?: readonly Term[];
+}
+
+/** How a prefix such as `bundle exec` finds the command that it starts: by default, from its first operand on. */
+export interface Wrapping {
+  /** Words to put in front of the command. */
+  readonly prefix?: readonly string[];
+  /** Operands of its own that come first. */
+  readonly skip?: number;
+  /** The command follows one of these words, and without one nothing is started. */
+  readonly after?: readonly string[];
+  /** Flags that belong to the command, and so start it. */
+  readonly keep?: readonly string[];
+  /** Flags whose value is shell text to run. */
+  readonly script?: readonly string[];
+  /** The command's words are joined and given to a shell. */
+  readonly shell?: boolean;
+  /** `NAME=value` operands come first, and set variables. */
+  readonly assignments?: boolean;
+  /** It succeeds whatever the command does, unless one of these terms holds. */
+  readonly dropsStatusUnless?: readonly Term[];
+}
+
+export interface Tool extends Entry {
+  /** Each a program and its subcommands. The longest match wins. */
+  readonly commands: readonly string[];
+  /** Its exit status when it finds something, if not 1. */
+  readonly status?: number;
+  /** Files, or `file#table.path`, in the order in which it prefers them. `{a,b}` lists alternatives. */
+  readonly config?: readonly string[];
+  /** Files that it does not read as settings, and that can change its verdict all the same. */
+  readonly controls?: readonly string[];
+  /** Flags that name the configuration file. */
+  readonly configFlags?: readonly string[];
+  /** Variables and settings that hold more flags. */
+  readonly moreFlags?: readonly Term[];
+  /** Flags that take a value, besides those that the rest of the entry shows to. */
+  readonly valued?: readonly string[];
+  /** `-abc` is one flag, and the same as `--abc`. */
+  readonly singleDash?: boolean;
+  /** Flags that name the folder to work in. */
+  readonly chdir?: readonly string[];
+  readonly inputs?: Inputs;
+  /** If one of these holds, it builds or installs the repository's own code. */
+  readonly builds?: readonly Term[];
+  readonly wraps?: Wrapping;
+}
+
+/** Something that an action runs. In its templates, `{name}` or `{name|default}` stands for an input. */
+export interface Launch extends Condition {
+  /** Split into words and started without a shell. */
+  readonly command?: string;
+  readonly script?: string;
+  /** The command line of the shell that runs `script`, such as `bash -eo pipefail`. `sh` by default. */
+  readonly shell?: string;
+  /** Given to `command` on standard input. */
+  readonly stdin?: string;
+  /** Each line of `script` gets a shell of its own. */
+  readonly byLine?: boolean;
+  readonly cwd?: string;
+}
+
+export interface Action extends Entry {
+  /** Names in lower case and without a version. `*` may stand for any text where the entry has a role. */
+  readonly uses: readonly string[];
+  readonly runs?: readonly Launch[];
+  /** An action whose meaning takes more than data to state. */
+  readonly reader?: "checkout" | "relay" | "nested";
+}

@@ -1,0 +1,32 @@
+import type { Call } from "../call.ts";
+import { activity, type Trace } from "../trace.ts";
+import { anyTerm } from "./conditions.ts";
+import { isCatalogued, matchTool } from "./lookup.ts";
+import { applyEntry } from "./switches.ts";
+import { ToolFacts } from "./tool-facts.ts";
+import { traceWrapper } from "./wrappers.ts";
+
+const QUERIES = new Set(["version", "help", "-version", "-help", "-V", "-h", "-vV", "-Vv", "/?"]);
+
+function asksAboutItself(args: readonly string[]): boolean {
+  const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  // Followed by a word, `--version` sets the version of something else.
+  const asksVersion = own.some((arg, index) => arg === "--version" && (own[index + 1] ?? "-").startsWith("-"));
+  return asksVersion || own.includes("--help") || (args.length === 1 && QUERIES.has(args[0] ?? ""));
+}
+
+/** What the catalogue says of a command line. */
+export function traceCommand(outer: Call): Trace | undefined {
+  const { program, args } = outer;
+  const match = matchTool(program, args);
+  const name = [program, ...(match?.subcommands ?? [])].join(" ");
+  if (match?.entry.wraps) return traceWrapper(outer, match, match.entry.wraps, name);
+  if (isCatalogued(program) && asksAboutItself(match?.args ?? args)) return activity("bookkeeping", program);
+  if (!match) return undefined;
+
+  const { entry, tool } = match;
+  const facts = new ToolFacts(outer, entry, match.args);
+  const { call } = facts;
+  if (entry.builds && anyTerm(entry.builds, facts).holds) call.workspace.learn("built", call.at);
+  return applyEntry({ call, entry, tool, name, facts });
+}

@@ -1,0 +1,72 @@
+import type { Condition, Term } from "../../catalog/entry.ts";
+import type { Location } from "../../repo/source.ts";
+import { isKnown, type Truth } from "../value.ts";
+import { matchesPattern } from "./patterns.ts";
+
+/** A flag, variable, setting or input, as one call has it. */
+export interface Setting {
+  readonly value: string;
+  readonly at: Location;
+  /** How to name it in a message, with code in backticks. */
+  readonly shown: string;
+}
+
+/** What terms are tested against. */
+export interface Facts {
+  /** Every value of the part of a term before `=`, the one that counts last. */
+  lookUp(subject: string): readonly Setting[];
+  /** Whether the subject may be set although `lookUp` finds nothing. */
+  mayHide(subject: string): boolean;
+}
+
+export interface Answer {
+  readonly holds: Truth;
+  /** What made it hold, if anything had to. */
+  readonly by?: Setting;
+}
+
+export function parseTerm(term: Term): { subject: string; pattern?: string } {
+  if (term.startsWith("arg:")) return { subject: "arg", pattern: term.slice("arg:".length) };
+  const equals = term.indexOf("=");
+  return equals < 0 ? { subject: term } : { subject: term.slice(0, equals), pattern: term.slice(equals + 1) };
+}
+
+const OFF = new Set(["", "false", "0", "0.0", "no", "off", "none"]);
+
+function testTerm(term: Term, facts: Facts): Answer {
+  const { subject, pattern } = parseTerm(term);
+  const settings = facts.lookUp(subject);
+  const fits = ({ value }: Setting): boolean =>
+    pattern === undefined ? !OFF.has(value.toLowerCase()) : matchesPattern(value.toLowerCase(), pattern.toLowerCase());
+  const candidates = pattern === undefined ? settings.slice(-1) : settings;
+  const by = candidates.find((setting) => (pattern !== undefined || isKnown(setting.value.charAt(0))) && fits(setting));
+  if (by) return { holds: true, by };
+  const isOpen =
+    candidates.some(({ value }) => !isKnown(value.charAt(0))) || (settings.length === 0 && facts.mayHide(subject));
+  return { holds: isOpen ? undefined : false };
+}
+
+export function anyTerm(terms: readonly Term[], facts: Facts): Answer {
+  let holds: Truth = false;
+  for (const term of terms) {
+    const answer = testTerm(term, facts);
+    if (answer.holds) return answer;
+    if (answer.holds === undefined) holds = undefined;
+  }
+  return { holds };
+}
+
+/**
+ * A switch that must be asked for is taken as off unless it is seen. One that is on by default is undecided where an
+ * unknown value may be what turns it off.
+ */
+export function testCondition({ when, and, unless }: Condition, facts: Facts): Answer {
+  const asked: Answer = when ? anyTerm(when, facts) : { holds: true };
+  if (!asked.holds) return { holds: false };
+  const excused = unless ? anyTerm(unless, facts).holds : false;
+  if (excused || (and && !anyTerm(and, facts).holds)) return { holds: false };
+  return excused === undefined ? { holds: undefined } : asked;
+}
+
+export const valuesOf = (subjects: readonly Term[] | undefined, facts: Facts): string[] =>
+  (subjects ?? []).flatMap((subject) => facts.lookUp(subject).map(({ value }) => value));

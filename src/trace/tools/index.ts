@@ -1,0 +1,4 @@
+export { traceAction } from "./actions.ts";
+export { traceCommand as traceTool } from "./commands.ts";
+export { type ConfigPlace, configPlaces } from "./config.ts";
+export { docsOf, entriesOfTool, entryOfCheck } from "./lookup.ts";

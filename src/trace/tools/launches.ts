@@ -1,0 +1,49 @@
+import type { Launch } from "../../catalog/entry.ts";
+import type { ActionWork } from "../../ci/pipeline.ts";
+import { joinSources, sliceSource, type Source, sourceAt } from "../../repo/source.ts";
+import { baseName } from "../../repo/tree.ts";
+import { Arguments } from "../arguments.ts";
+import type { Call } from "../call.ts";
+import { allOf, type Trace } from "../trace.ts";
+import { splitWords } from "./patterns.ts";
+
+/** A template with its inputs put in, each keeping the lines at which it is written. */
+function fill(template: string, { inputs, at }: ActionWork): Source {
+  const parts = template.split(/\{([^{}]+)\}/).map((part, index) => {
+    if (index % 2 === 0) return sourceAt(part, at);
+    const [name = "", fallback = ""] = part.split("|");
+    const given = inputs.get(name);
+    return given && given.text.trim() !== "" ? given : sourceAt(fallback, at);
+  });
+  const written = parts.filter(({ text }) => text !== "");
+  return written.length > 0 ? joinSources(written) : sourceAt("", at);
+}
+
+function runScript(call: Call, script: Source, shell: string, action: string): Trace {
+  const [program = "sh", ...words] = splitWords(shell);
+  const name = baseName(program);
+  if (name === "pwsh" || name === "powershell") return call.run([name, "-Command", "-"], { stdin: script });
+  if (name !== "bash" && name !== "sh" && name !== "zsh") return call.run([name, ...words], { stdin: script });
+  const flags = new Arguments(words, { valued: ["-o"] });
+  return call.shell(script, {
+    dialect: name === "sh" ? "sh" : "bash",
+    errexit: flags.has("-e"),
+    pipefail: flags.values("-o").includes("pipefail"),
+    whyLenient: `\`${action}\` runs its script without \`-e\``,
+  });
+}
+
+const linesOf = (script: Source): Source[] =>
+  [...script.text.matchAll(/^.*\S.*$/gm)].map(({ 0: line, index }) => sliceSource(script, index, index + line.length));
+
+/** Runs one command or script of a wrapper action. */
+export function launch(outer: Call, work: ActionWork, spec: Launch): Trace {
+  const call = outer.with({ cwd: spec.cwd && fill(spec.cwd, work).text.trim() });
+  if (spec.script === undefined) {
+    const stdin = spec.stdin === undefined ? undefined : fill(spec.stdin, work);
+    return call.run(splitWords(fill(spec.command ?? "", work).text), { stdin });
+  }
+  const script = fill(spec.script, work);
+  const shell = fill(spec.shell ?? "sh", work).text;
+  return allOf((spec.byLine ? linesOf(script) : [script]).map((part) => runScript(call, part, shell, work.name)));
+}

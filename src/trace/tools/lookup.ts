@@ -1,0 +1,100 @@
+import type { Action, Tool } from "../../catalog/entry.ts";
+import { ACTIONS, TOOLS } from "../../catalog/index.ts";
+import type { Check } from "../trace.ts";
+import { matchesPattern } from "./patterns.ts";
+
+interface Command {
+  readonly entry: Tool;
+  readonly subcommands: readonly string[];
+}
+
+export interface Match extends Command {
+  readonly tool: string;
+  /** The arguments without the subcommands. */
+  readonly args: readonly string[];
+  /** The arguments after the last subcommand. */
+  readonly tail: readonly string[];
+}
+
+let commandsByProgram: Map<string, Command[]> | undefined;
+let actionsByName: Map<string, Action> | undefined;
+
+function commandsOf(program: string): readonly Command[] {
+  if (!commandsByProgram) {
+    commandsByProgram = new Map();
+    for (const entry of TOOLS.flat()) {
+      for (const command of entry.commands) {
+        const [name = "", ...subcommands] = command.split(" ");
+        const known = commandsByProgram.get(name);
+        if (known) known.push({ entry, subcommands });
+        else commandsByProgram.set(name, [{ entry, subcommands }]);
+      }
+    }
+  }
+  return commandsByProgram.get(program) ?? [];
+}
+
+/** Where each subcommand stands. Flags may come between them, and so may a word that can be a flag's value. */
+function positionsOf(subcommands: readonly string[], args: readonly string[]): number[] | undefined {
+  const positions: number[] = [];
+  let mayBeValue = false;
+  for (const [index, arg] of args.entries()) {
+    if (positions.length === subcommands.length) break;
+    if (arg === subcommands[positions.length]) positions.push(index);
+    else if (arg === "--" || !(mayBeValue || arg.startsWith("-") || arg.startsWith("+"))) break;
+    mayBeValue = arg.startsWith("-") && !arg.includes("=");
+  }
+  return positions.length === subcommands.length ? positions : undefined;
+}
+
+/** A check goes by its entry's first program, so that `py.test` is `pytest`; anything else by its own. */
+const toolName = (entry: Tool, program: string): string =>
+  entry.tool ?? (entry.kind ? entry.commands[0]?.split(" ")[0] : undefined) ?? program;
+
+/** The entry for a command line: that whose subcommand comes first, and of those the longest. */
+export function matchTool(program: string, args: readonly string[]): Match | undefined {
+  const start = (positions: readonly number[]): number => positions[0] ?? args.length;
+  const [best] = commandsOf(program)
+    .flatMap((command) => {
+      const positions = positionsOf(command.subcommands, args);
+      return positions ? [{ command, positions }] : [];
+    })
+    .sort((a, b) => start(a.positions) - start(b.positions) || b.positions.length - a.positions.length);
+  if (!best) return undefined;
+  const { command, positions } = best;
+  return {
+    ...command,
+    tool: toolName(command.entry, program),
+    args: args.filter((arg, index) => !positions.includes(index) && !(index === 0 && arg.startsWith("+"))),
+    tail: args.slice((positions.at(-1) ?? -1) + 1),
+  };
+}
+
+export const isCatalogued = (program: string): boolean => commandsOf(program).length > 0;
+
+export function findAction(name: string): Action | undefined {
+  actionsByName ??= new Map(ACTIONS.flat().flatMap((entry) => entry.uses.map((used) => [used, entry] as const)));
+  const exact = actionsByName.get(name);
+  if (exact) return exact;
+  for (const [pattern, entry] of actionsByName)
+    if (pattern.includes("*") && matchesPattern(name, pattern)) return entry;
+  return undefined;
+}
+
+/** The checking entries that report under this name, such as those of `ruff check` and `ruff format` for `ruff`. */
+export const entriesOfTool = (tool: string): Tool[] =>
+  TOOLS.flat().filter((entry) => entry.kind && toolName(entry, "") === tool);
+
+/** The entry that says most about a check: that of its very command, else one of its tool. */
+export function entryOfCheck({ tool, kind, argv }: Pick<Check, "tool" | "kind" | "argv">): Tool | Action | undefined {
+  const exact = matchTool(tool, argv.slice(1))?.entry;
+  if (exact?.kind) return exact;
+  const entries = entriesOfTool(tool);
+  return entries.find((entry) => entry.kind === kind) ?? entries[0] ?? findAction(argv[0] ?? "");
+}
+
+/** An action on GitHub is documented by its repository. */
+export function docsOf(entry: Tool | Action): string | undefined {
+  const repository = "uses" in entry ? /^[\w-]+\/[\w.-]+/.exec(entry.uses[0] ?? "")?.[0] : undefined;
+  return entry.docs ?? (repository && `https://github.com/${repository}`);
+}

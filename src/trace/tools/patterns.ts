@@ -1,0 +1,30 @@
+/** Whether the text is one of the alternatives in `a|b*c`, where `*` stands for any text. */
+export function matchesPattern(text: string, pattern: string): boolean {
+  return pattern.split("|").some((alternative) => {
+    const [first = "", ...others] = alternative.split("*");
+    const last = others.pop();
+    if (last === undefined) return text === first;
+    if (!text.startsWith(first)) return false;
+    let from = first.length;
+    for (const part of others) {
+      const found = text.indexOf(part, from);
+      if (found < 0) return false;
+      from = found + part.length;
+    }
+    return text.slice(from).endsWith(last);
+  });
+}
+
+/** `a.{b,c}` as `a.b` and `a.c`. */
+export function expandBraces(text: string): string[] {
+  const group = /\{([^{}]*)\}/.exec(text);
+  if (!group) return [text];
+  const [before, after] = [text.slice(0, group.index), text.slice(group.index + group[0].length)];
+  return (group[1] ?? "").split(",").flatMap((choice) => expandBraces(before + choice + after));
+}
+
+/** The words of a command line that is split without a shell: quotes group, and nothing expands. */
+export const splitWords = (text: string): string[] =>
+  [...text.replaceAll("\\\n", " ").matchAll(/(?:"[^"]*"|'[^']*'|\S)+/g)].map(([word]) =>
+    word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
+  );

@@ -1,0 +1,110 @@
+import type { Tool } from "../../catalog/entry.ts";
+import type { Location } from "../../repo/source.ts";
+import { Arguments } from "../arguments.ts";
+import type { Call } from "../call.ts";
+import { display, Unknown } from "../value.ts";
+import { type Facts, parseTerm, type Setting } from "./conditions.ts";
+import { type Config, findConfig } from "./config.ts";
+import { splitWords } from "./patterns.ts";
+
+/** A flag that a term compares with anything but a truth value, or that names a file, takes a value. */
+export function valuedFlags(entry: Tool): string[] {
+  const compared = (entry.switches ?? [])
+    .flatMap(({ when = [], and = [], unless = [] }) => [...when, ...and, ...unless])
+    .map(parseTerm)
+    .flatMap(({ subject, pattern }) => (pattern === undefined || /^(true|false)$/.test(pattern) ? [] : [subject]));
+  const { valued, configFlags, chdir, output, inputs, wraps } = entry;
+  return [compared, valued, configFlags, chdir, output, inputs?.include, inputs?.root, wraps?.script].flatMap(
+    (flags) => flags ?? [],
+  );
+}
+
+/** Flags from one place: the command line, a variable or a setting. */
+interface FlagSource {
+  readonly args: Arguments;
+  readonly at: Location;
+  readonly where: string;
+}
+
+/** What is known of one call of a catalogued tool. Files are read only when a term asks about them. */
+export class ToolFacts implements Facts {
+  readonly call: Call;
+  readonly args: Arguments;
+  private found: { config: Config | undefined } | undefined;
+  private sources: FlagSource[] | undefined;
+
+  constructor(
+    call: Call,
+    readonly entry: Tool,
+    words: readonly string[],
+  ) {
+    this.args = this.parse(words);
+    this.call = call.with({ cwd: this.args.value(...(entry.chdir ?? [])) });
+  }
+
+  get config(): Config | undefined {
+    this.found ??= { config: findConfig(this.call, this.entry, this.args.value(...(this.entry.configFlags ?? []))) };
+    return this.found.config;
+  }
+
+  lookUp(subject: string): readonly Setting[] {
+    const { call } = this;
+    const here = (value: string, shown: string): Setting => ({ value, at: call.at, shown: `\`${display(shown)}\`` });
+    if (subject.startsWith("-")) return this.flag(subject);
+    if (subject.startsWith("config:")) return this.setting(subject.slice("config:".length));
+    if (subject === "arg") return this.args.words.map((word) => here(word, word));
+    if (subject.startsWith("file:")) {
+      const path = subject.slice("file:".length);
+      return call.findUp(path) === undefined ? [] : [here(path, path)];
+    }
+    const value = call.env.get(subject.slice(1));
+    return value === undefined ? [] : [here(value, `${subject.slice(1)}=${value}`)];
+  }
+
+  /** A word that comes whole from an input may be any flag. */
+  mayHide(subject: string): boolean {
+    return subject.startsWith("-") && this.args.operands.includes(Unknown.input);
+  }
+
+  private parse(words: readonly string[]): Arguments {
+    const { singleDash } = this.entry;
+    // Flags after `--` go to the test binary or the linter proper, and switch it all the same.
+    const plain = words.filter((word) => word !== "--").map((word) => (singleDash ? word.replace(/^--/, "-") : word));
+    return new Arguments(plain, { valued: valuedFlags(this.entry), longSingleDash: singleDash });
+  }
+
+  private flag(name: string): Setting[] {
+    this.sources ??= [...this.flagsFromElsewhere(), { args: this.args, at: this.call.at, where: "" }];
+    return this.sources.flatMap(({ args, at, where }) =>
+      args.flags
+        .filter(([flag]) => flag === name)
+        .map(([, value]) => {
+          const written = value === undefined ? name : `${name}${name.length > 2 ? "=" : " "}${display(value)}`;
+          return { value: value ?? "true", at, shown: `\`${written}\`${where}` };
+        }),
+    );
+  }
+
+  private flagsFromElsewhere(): FlagSource[] {
+    return (this.entry.moreFlags ?? []).flatMap((subject) => {
+      const settings = this.lookUp(subject);
+      const words = settings.flatMap(({ value }) => splitWords(value));
+      const where = ` in \`${subject.replace(/^(\$|config:)/, "")}\``;
+      return settings[0] ? [{ args: this.parse(words), at: settings[0].at, where }] : [];
+    });
+  }
+
+  private setting(key: string): Setting[] {
+    const keys = key.split(".");
+    const name = keys.at(-1) ?? key;
+    const data = this.config?.read(name)?.get(...keys);
+    if (!data) return [];
+    const { at } = data;
+    const separator = /\.(toml|ini|cfg)$/.test(at.path) ? " = " : ": ";
+    const values = data.isMap ? [data.keys().join(" ")] : data.items().map((item) => item.text() ?? "true");
+    return (values.length > 0 ? values : [""]).map((value) => {
+      const written = data.isList ? `[${values.join(", ")}]` : value;
+      return { value, at, shown: `\`${name}${separator}${display(written)}\` in ${at.path}` };
+    });
+  }
+}

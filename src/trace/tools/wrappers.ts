@@ -1,0 +1,58 @@
+import type { Wrapping } from "../../catalog/entry.ts";
+import { sourceAt } from "../../repo/source.ts";
+import { Arguments, quoteForShell } from "../arguments.ts";
+import type { Call } from "../call.ts";
+import { activity, ignoring, type Trace } from "../trace.ts";
+import { anyTerm } from "./conditions.ts";
+import type { Match } from "./lookup.ts";
+import { applyEntry } from "./switches.ts";
+import { ToolFacts, valuedFlags } from "./tool-facts.ts";
+
+/** The end of the arguments that is the wrapped command. */
+function commandIn({ entry, tail }: Match, { after, keep, skip = 0 }: Wrapping): readonly string[] {
+  if (after) {
+    const marker = tail.findIndex((word) => after.includes(word));
+    return marker < 0 ? [] : tail.slice(marker + 1);
+  }
+  const syntax = { valued: valuedFlags(entry), longSingleDash: entry.singleDash, stopAtOperand: true };
+  let command = new Arguments(tail, syntax).words;
+  for (let skipped = 0; skipped < skip; skipped++) command = new Arguments(command.slice(1), syntax).words;
+  const kept = tail.slice(0, tail.length - command.length).filter((word) => keep?.includes(word));
+  return [...kept, ...command];
+}
+
+function start(
+  call: Call,
+  tool: string,
+  command: readonly string[],
+  script: string | undefined,
+  wraps: Wrapping,
+): Trace {
+  const settings = wraps.assignments ? command.findIndex((word) => !/^\w+=/.test(word)) : 0;
+  const words = settings < 0 ? [] : command.slice(settings);
+  const env = command.slice(0, command.length - words.length).map((word) => {
+    const equals = word.indexOf("=");
+    return [word.slice(0, equals), word.slice(equals + 1)] as const;
+  });
+  const joined = words.length === 1 ? words[0] : words.map(quoteForShell).join(" ");
+  const text = script ?? (wraps.shell && words.length > 0 ? joined : undefined);
+  if (text !== undefined) {
+    const whyLenient = `\`${tool}\` runs its command without \`-e\``;
+    return call.with({ env }).shell(sourceAt(text, call.at), { dialect: "bash", whyLenient });
+  }
+  return words.length === 0 ? activity("provision", tool) : call.run([...(wraps.prefix ?? []), ...words], { env });
+}
+
+/** A prefix that starts another command, and passes on its status. */
+export function traceWrapper(outer: Call, match: Match, wraps: Wrapping, name: string): Trace {
+  const { entry, tool, args } = match;
+  const command = commandIn(match, wraps);
+  const facts = new ToolFacts(outer, entry, args.slice(0, args.length - command.length));
+  const { call } = facts;
+  return applyEntry({ call, entry, tool, name, facts }, () => {
+    const trace = start(call, tool, command, facts.args.value(...(wraps.script ?? [])), wraps);
+    if (!wraps.dropsStatusUnless || anyTerm(wraps.dropsStatusUnless, facts).holds) return trace;
+    const detail = `\`${name}\` does not pass on the status of the command that it starts`;
+    return ignoring(trace, { cause: "status-dropped", at: call.at, detail });
+  });
+}
