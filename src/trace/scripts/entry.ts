@@ -1,0 +1,59 @@
+import { type Source, sourceAt } from "../../repo/source.ts";
+import type { Call } from "../call.ts";
+import { activity, type Trace } from "../trace.ts";
+import { display, isKnown, Unknown } from "../value.ts";
+
+/** The program text that an interpreter is asked to run. */
+export interface Entry {
+  readonly source: Source;
+  /** The absolute path, unless the text was given inline. */
+  readonly file?: string;
+  readonly args: readonly string[];
+}
+
+export type ScriptTracer = (call: Call, entry: Entry) => Trace;
+
+/** Folders that hold a project's tooling, as opposed to its product. */
+const TOOLING =
+  /(^|\/)(_?scripts?|tools?|tooling|\.?ci|\.github|\.gitlab|\.circleci|tasks|rakelib|hack|dev|devtools|maint|release|support|helpers)\//;
+
+export const isTooling = (path: string): boolean => TOOLING.test(path);
+
+export const isTestFile = (path: string): boolean => /(^|\/)test[_-][^/]*$|[._-](tests?|spec)\.\w+$/.test(path);
+
+export const lookUp = (call: Call): Trace => activity("bookkeeping", call.program, Unknown.input);
+
+export const smokeRun = (call: Call): Trace => call.check({ tool: call.program, kind: "smoke", basis: "run" });
+
+export const syntaxCheck = (call: Call): Trace => call.check({ tool: call.program, kind: "lint" });
+
+/** `npm` for `node_modules/npm/bin/npm-cli.js`, and `phpunit` for `vendor/bin/phpunit`. */
+export function installedProgram(path: string): string | undefined {
+  const [, command, scope, name] = /(?:^|\/)(?:(?:node_modules\/\.bin|vendor\/bin)\/([^/]+)$|node_modules\/(@[^/]+\/)?([^/]+)\/)/.exec(path) ?? [];
+  if (name === "typescript") return "tsc";
+  return command ?? (scope && /^(cli|test|core)$/.test(name ?? "") ? scope.slice(1, -1) : name);
+}
+
+/** A script file that the repository does not hold. */
+export function traceAbsent(call: Call, path: string): Trace {
+  const shown = display(path);
+  const inRepo = call.repoPath(path);
+  const origin = call.workspace.originOf(call.resolve(path));
+  if (/(^|\/)(get-pip|get-poetry|install-poetry|composer-setup)\.\w+$/.test(path)) return activity("provision", call.program);
+  if (!isKnown(path)) return call.unknown("dynamic-command", `the script \`${shown}\` is only known at run time`);
+  if (inRepo === undefined) return call.unknown("outside-repository", `\`${shown}\` lies outside the repository`);
+  const isBuilt = origin === Unknown.product && !isTooling(inRepo) && call.repo.isIgnored(inRepo);
+  return isBuilt ? smokeRun(call) : call.unknown("missing-file", `\`${shown}\` is not in the repository`);
+}
+
+export function traceFile(call: Call, path: string, args: readonly string[], trace: ScriptTracer): Trace {
+  const source = call.source(path);
+  return source ? trace(call, { source, file: call.resolve(path), args }) : traceAbsent(call, path);
+}
+
+/** Text from `-c`, `-e` or standard input. */
+export function traceInline(call: Call, code: Source | string | undefined, args: readonly string[], trace: ScriptTracer): Trace {
+  const source = typeof code === "string" ? sourceAt(code, call.at) : code;
+  if (source && /\w/.test(source.text)) return trace(call, { source, args });
+  return call.unknown("dynamic-command", `the program that \`${call.program}\` runs is only known at run time`);
+}

@@ -1,0 +1,38 @@
+import { Arguments } from "../../arguments.ts";
+import type { Call } from "../../call.ts";
+import type { Trace } from "../../trace.ts";
+import { installedProgram, lookUp, syntaxCheck, traceFile, traceInline } from "../entry.ts";
+import { findModule } from "./modules.ts";
+import { traceJavaScript } from "./script.ts";
+
+const VALUED = [
+  ..."-e --eval -p --print -pe -r --require --import --loader --experimental-loader -C --conditions --run".split(" "),
+  ..."--env-file --input-type --test-reporter --test-reporter-destination --test-name-pattern".split(" "),
+  ..."--test-concurrency --test-timeout --tsconfig -P --project -O --compiler-options".split(" "),
+];
+
+/** `node`, and the launchers that take its command line: `tsx`, `ts-node`, `zx`. */
+export function readNode(call: Call): Trace {
+  const args = new Arguments(call.args, { valued: VALUED, stopAtOperand: true, longSingleDash: true });
+  const [script, ...rest] = args.words;
+  if (args.has("-v", "--version", "-h", "--help")) return lookUp(call);
+  if (args.has("--test")) {
+    if (args.has("--test-update-snapshots")) {
+      const because = { at: call.at, detail: "`--test-update-snapshots` rewrites the expected values" };
+      return call.check({ tool: "node", kind: "test", basis: "rerecorded", because });
+    }
+    return call.check({ tool: "node", kind: "test" });
+  }
+  if (args.has("-c", "--check")) return syntaxCheck(call);
+  const task = args.value("--run");
+  if (task !== undefined) return call.run(["npm", "run", "--ignore-scripts", task, "--", ...args.words]);
+  const printed = args.value("-p", "--print", "-pe");
+  const code = args.value("-e", "--eval") ?? printed;
+  if (code !== undefined) return traceInline(call, code, args.words, (caller, entry) => traceJavaScript(caller, entry, printed !== undefined));
+  if (script === undefined || script === "-") return traceInline(call, call.stdin, rest, traceJavaScript);
+  const installed = installedProgram(script);
+  if (installed !== undefined) return call.run([installed, ...rest]);
+  const main = call.kind(script) === "folder" ? call.data(`${script}/package.json`)?.get("main")?.text() : undefined;
+  const path = main === undefined ? script : `${script}/${main}`;
+  return traceFile(call, findModule(call, path) ?? path, rest, traceJavaScript);
+}
