@@ -155,10 +155,11 @@ export class Experiment {
     if (this.unreached.length < MAX_UNREACHED) this.unreached.push(find);
   }
 
-  conclude(endings: readonly Ending[]): Trace {
+  /** `origin` is that of whatever made the clean runs differ, and so of what they print or write differently. */
+  conclude(endings: readonly Ending[], origin: string = Unknown.input): Trace {
     const clean = endings.filter(({ world }) => isClean(world));
     const green = clean.filter(({ status }) => !status);
-    const usual = summarise(green.length > 0 ? green : clean);
+    const usual = summarise(green.length > 0 ? green : clean, origin);
     // Where the clean run can fail too, a red ending says nothing about the fault.
     const unrelated = new Set(clean.filter(({ status }) => status !== 0).map(({ at }) => formatLocation(at)));
 
@@ -174,7 +175,7 @@ export class Experiment {
     const checks = this.checks.map((check): Check => {
       const ends = byCheck.get(check);
       if (!ends) return check;
-      const faulty = summarise(ends.map(({ ending }) => ending));
+      const faulty = summarise(ends.map(({ ending }) => ending), origin);
       const stdout = faulty.stdout?.includes(Unknown.something) ? faulty.stdout : undefined;
       const writes = sameWrites(faulty.writes, usual.writes) ? undefined : faulty.writes;
       return { ...check, fate: fateOf(ends, unrelated), signal: stdout || writes ? { stdout, writes } : undefined };
@@ -204,12 +205,12 @@ export class Experiment {
   }
 }
 
-function summarise(endings: readonly Ending[]): { stdout: string | undefined; writes: Writes | undefined } {
+function summarise(endings: readonly Ending[], origin: string): { stdout: string | undefined; writes: Writes | undefined } {
   const [first, ...others] = endings;
   let { stdout, writes } = first ?? {};
   for (const other of others) {
-    stdout = stdout === undefined || other.stdout === undefined ? undefined : either(stdout, other.stdout);
-    writes = eitherWrites(writes, other.writes, Unknown.input);
+    stdout = stdout === undefined || other.stdout === undefined ? undefined : either(stdout, other.stdout, origin);
+    writes = eitherWrites(writes, other.writes, origin);
   }
   return { stdout, writes };
 }

@@ -27,6 +27,11 @@ export type Fact =
   | "model-ran"
   /** `git add` or its like has hidden the working tree's changes from a plain `git diff`. */
   | "staged"
+  | "downloaded"
+  /** An empty folder was made at this absolute path. */
+  | `made ${string}`
+  /** A process was left running in the background. */
+  | "started"
   /** A tool regenerated its own expected values. */
   | `rerecorded ${string}`
   /** Free for a reader to tell a later run of itself something. */

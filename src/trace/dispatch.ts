@@ -1,0 +1,56 @@
+import type { Call, Reader } from "./call.ts";
+import { cmdReaders } from "./cmd/index.ts";
+import { traceExecutable, traceOwnProgram } from "./executable.ts";
+import { powerShellReaders } from "./powershell/index.ts";
+import { buildReaders } from "./runners/builds/index.ts";
+import { containerReaders } from "./runners/containers/index.ts";
+import { nodeReaders } from "./runners/node/index.ts";
+import { pythonReaders } from "./runners/python/index.ts";
+import { taskReaders } from "./runners/tasks/index.ts";
+import { scriptReaders } from "./scripts/index.ts";
+import { traceTool } from "./tools/index.ts";
+import type { Trace } from "./trace.ts";
+import { utilityReaders } from "./utilities/index.ts";
+import { display, isKnown } from "./value.ts";
+
+const READERS = new Map<string, Reader>(
+  [
+    utilityReaders,
+    taskReaders,
+    nodeReaders,
+    pythonReaders,
+    buildReaders,
+    containerReaders,
+    scriptReaders,
+    powerShellReaders,
+    cmdReaders,
+  ].flatMap((readers) => Object.entries(readers)),
+);
+
+/** Launchers that projects commit, whose text only fetches and starts the real program. */
+const COMMITTED_LAUNCHERS = new Set(["mvnw", "gradlew", "configure", "bazelisk", "sbt", "mill"]);
+
+/** `python3.12` and `clang-tidy-18` are the programs without the version. */
+const withoutVersion = (program: string): string => program.replace(/-?[\d.\uFDD0]+t?$/, "");
+
+function traceByName(call: Call): Trace | undefined {
+  const trace = READERS.get(call.program)?.(call) ?? traceTool(call);
+  const plain = withoutVersion(call.program);
+  if (trace || plain === call.program || plain === "") return trace;
+  return traceByName(call.with({ argv: [plain, ...call.args] }));
+}
+
+/** Finds who understands a call: the file that it names, a reader, or the catalogue. */
+export function dispatch(call: Call): Trace {
+  const [command = ""] = call.argv;
+  const isPath = /[/\\]/.test(command);
+  const committed = isPath && !COMMITTED_LAUNCHERS.has(call.program) ? traceExecutable(call) : undefined;
+  const trace = committed ?? traceByName(call) ?? traceOwnProgram(call);
+  if (trace) return trace;
+  const shown = display(command);
+  if (!isKnown(command)) return call.unknown("dynamic-command", `the command \`${shown}\` is only known at run time`);
+  if (!isPath) return call.unknown("unknown-command", `\`${shown}\` is not in the catalogue`);
+  return call.repoPath(command) === undefined
+    ? call.unknown("outside-repository", `\`${shown}\` lies outside the repository`)
+    : call.unknown("missing-file", `\`${shown}\` is not in the repository`);
+}

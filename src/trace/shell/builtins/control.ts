@@ -1,0 +1,131 @@
+import { MAX_CALL_DEPTH } from "../../../repo/limits.ts";
+import { type Source, sourceAt } from "../../../repo/source.ts";
+import { assertion } from "../../assertion.ts";
+import { isClean, letGo } from "../../experiment.ts";
+import { activity, type Trace } from "../../trace.ts";
+import { INLINE_FILE } from "../../utilities/input.ts";
+import { derivedFrom, display, equals, isKnown, Unknown } from "../../value.ts";
+import { apart } from "../context.ts";
+import { runScript } from "../interpreter.ts";
+import { finish, type Launch, placed, runProgram } from "../launch.ts";
+import { losses } from "../losses.ts";
+import { assign, type Flow, print, type State, withOptions, withStatus } from "../state.ts";
+import { SOURCED_FILE } from "../variables.ts";
+import { type Builtin, succeed } from "./index.ts";
+
+const leave =
+  (flow: Flow): Builtin =>
+  (launch) => {
+    const { state, call, context } = launch;
+    const code = call.args[0] ?? String(flow === "exit" ? (context.trap?.status ?? state.status) : state.status);
+    if (isKnown(code) || equals(code, "0") === false) {
+      const status = /^-?\d+$/.test(code) ? ((Number(code) % 256) + 256) % 256 : 1;
+      return [{ ...withStatus(state, status), flow }];
+    }
+    const states = isClean(state) ? finish(launch, placed(assertion(call, derivedFrom(code), flow), call)) : [{ ...withStatus(state, 0), murky: true }];
+    return states.map((ended) => ({ ...ended, flow }));
+  };
+
+const jump =
+  (flow: Flow): Builtin =>
+  ({ state, call }) => [{ ...withStatus(state, 0), flow, levels: Number(call.args[0]) || 1 }];
+
+const exec: Builtin = (launch) => {
+  const argv = launch.call.args.filter((arg, index) => index > 0 || !arg.startsWith("-"));
+  if (argv.length === 0) return succeed(launch.state);
+  return runProgram({ ...launch, call: launch.call.with({ argv }) }).map((state) => ({ ...state, flow: "exit", traps: {} }));
+};
+
+function runInPlace(launch: Launch, script: Source, state: State, isHop: boolean): State[] {
+  const { call, context, isReaction } = launch;
+  if (context.hops.length >= MAX_CALL_DEPTH) return finish(launch, placed(call.unknown("limit", `scripts read each other over ${MAX_CALL_DEPTH} deep`), call));
+  const hops = isHop ? [{ ...call.at, label: display(call.argv.join(" ")) }, ...context.hops] : context.hops;
+  const inner = { ...apart(context, isReaction), hops, depth: isHop ? 0 : context.depth + 1 };
+  return runScript(script, [withStatus(state, state.status)], inner).map((ended) => ({ ...ended, carrying: ended.carrying !== false }));
+}
+
+/** After text that cannot be read has run in this shell, any variable may be set. */
+const runUnread = (launch: Launch, trace: Trace): State[] =>
+  finish({ ...launch, state: withOptions(launch.state, { openEnvironment: true }) }, placed(trace, launch.call));
+
+const evaluate: Builtin = (launch) => {
+  const { call, state, text } = launch;
+  const script = call.args.join(" ");
+  const isSetUp = !isKnown(script.trim().charAt(0)) && /^eval\s+"?(\$\(|`)/.test(text);
+  return isSetUp ? runUnread(launch, activity("provision", "eval", "")) : runInPlace(launch, sourceAt(script, call.at), state, false);
+};
+
+/** Files that toolchains and virtual environments make for a shell to read. */
+const ENVIRONMENT_FILE = /activate|(^|[/.])env(rc|\.\w+)?$|rc$|profile|vars?\.sh$|os-release$|setup\.(ba|z)?sh$|[_-]env\.sh$/;
+
+const source: Builtin = (launch) => {
+  const { call, state } = launch;
+  const [path = "", ...args] = call.args;
+  const script = path.startsWith(INLINE_FILE) ? undefined : call.source(path);
+  if (!script) {
+    const isOurs = !path.startsWith(INLINE_FILE) && call.repoPath(path) !== undefined && !call.workspace.writer(call.resolve(path));
+    const isMissing = isOurs && !ENVIRONMENT_FILE.test(path);
+    return runUnread(launch, isMissing ? call.unknown("missing-file", `\`${path}\` is not in the repository`) : activity("provision", "source", ""));
+  }
+  const entered = assign(state, `${SOURCED_FILE} ${script.locate(0).path}`, call.resolve(path));
+  return runInPlace(launch, script, args.length > 0 ? { ...entered, args: [state.args[0] ?? "", ...args] } : entered, true).map((ended) => ({
+    ...ended,
+    args: args.length > 0 ? state.args : ended.args,
+    flow: ended.flow === "return" ? "normal" : ended.flow,
+  }));
+};
+
+const trap: Builtin = ({ state, call }) => {
+  const [action = "", ...signals] = call.args.filter((arg) => arg !== "--");
+  const script = action === "-" || action === "" ? undefined : sourceAt(action, call.at);
+  const traps = { ...state.traps };
+  for (const signal of signals.map((name) => name.toUpperCase())) {
+    if (signal === "EXIT" || signal === "0") traps.EXIT = script;
+    if (signal === "ERR") traps.ERR = script;
+  }
+  return succeed({ ...state, traps });
+};
+
+const wait: Builtin = ({ state, call }) => {
+  const ids = call.args.filter((arg) => !arg.startsWith("-"));
+  const pending = state.jobs.filter((job) => !job.waited);
+  const collect = (chosen: readonly (typeof pending)[number][], status: number): State => {
+    const isDropped = status === 0 && chosen.some((job) => job.status !== 0);
+    const jobs = state.jobs.map((job) => (chosen.includes(job) ? { ...job, waited: true } : job));
+    return { ...withStatus(isDropped ? letGo(state, losses.wait(call.at, ids.length > 0)) : state, status), jobs };
+  };
+  if (call.args.includes("-n")) {
+    // Any job may finish first; jobs with the same status are as good as each other.
+    const candidates = [...new Map(pending.map((job) => [job.status, job])).values()];
+    return candidates.length === 0 ? [withStatus(state, 127)] : candidates.map((job) => collect([job], job.status));
+  }
+  if (ids.length === 0) return [collect(pending, 0)];
+  if (!ids.every(isKnown)) return [{ ...collect([], 0), murky: state.murky || pending.some((job) => job.status !== 0) }];
+  const named = ids.flatMap((id) => (id.startsWith("%") ? state.jobs[Number(id.slice(1)) - 1] : state.jobs.find((job) => job.pid === id)) ?? []);
+  return [collect(named, named.at(-1)?.status ?? 0)];
+};
+
+const jobs: Builtin = ({ state, call }) => {
+  const ids = state.jobs.filter((job) => !job.waited).map((job) => `${job.pid}\n`);
+  return succeed(print(state, call.args.join("") === "-p" ? ids.join("") : Unknown.input));
+};
+
+const fail: Builtin = ({ state, context }) => {
+  if (context.clause === "if") context.process.absences++;
+  return [withStatus(state, 1)];
+};
+
+export const CONTROL_BUILTINS: Record<string, Builtin> = {
+  exit: leave("exit"),
+  return: leave("return"),
+  break: jump("break"),
+  continue: jump("continue"),
+  false: fail,
+  eval: evaluate,
+  ".": source,
+  source,
+  exec,
+  trap,
+  wait,
+  jobs,
+};

@@ -1,0 +1,68 @@
+import { Unknown } from "../../value.ts";
+import { assign, type Options, print, type State, withOptions } from "../state.ts";
+import { scalar } from "../variables.ts";
+import { type Builtin, succeed } from "./index.ts";
+
+const OPTION_NAMES = new Map<string, keyof Options>([
+  ["e", "errexit"],
+  ["errexit", "errexit"],
+  ["pipefail", "pipefail"],
+  ["E", "errtrace"],
+  ["errtrace", "errtrace"],
+  ["a", "allexport"],
+  ["allexport", "allexport"],
+  ["posix", "inheritErrexit"],
+  ["inherit_errexit", "inheritErrexit"],
+]);
+
+/** The options that `set` or a shell's command line turns on and off, the other flags, and the words after them. */
+export function readOptions(args: readonly string[]): { changes: Partial<Options>; letters: string; words: string[] | undefined } {
+  const changes: Partial<Options> = {};
+  let letters = "";
+  for (let index = 0; index < args.length; index++) {
+    const arg = args[index] ?? "";
+    if (arg === "--" || arg === "-") return { changes, letters, words: args.slice(index + 1) };
+    if (!/^[-+]/.test(arg)) return { changes, letters, words: args.slice(index) };
+    for (const letter of arg.startsWith("--") ? [arg.slice(2)] : arg.slice(1)) {
+      const option = OPTION_NAMES.get(letter === "o" || letter === "O" ? (args[++index] ?? "") : letter);
+      if (option) Object.assign(changes, { [option]: arg.startsWith("-") });
+      else if (letter.length === 1) letters += letter;
+    }
+  }
+  return { changes, letters, words: undefined };
+}
+
+/** An exported SHELLOPTS always lists the options in force. */
+export function refreshShellOptions(state: State): State {
+  const { errexit, pipefail } = state.options;
+  return assign(state, "SHELLOPTS", `${errexit ? "errexit" : ""}:${pipefail ? "pipefail" : ""}`, true);
+}
+
+const set: Builtin = ({ state, call }) => {
+  const { changes, words } = readOptions(call.args);
+  const disabledAt = changes.errexit === undefined ? state.options.disabledAt : changes.errexit ? undefined : call.at;
+  const changed = { ...withOptions(state, { ...changes, disabledAt }), args: words ? [state.args[0] ?? "", ...words] : state.args };
+  return succeed(state.env.has("SHELLOPTS") ? refreshShellOptions(changed) : changed);
+};
+
+const shopt: Builtin = ({ state, call: { args } }) => {
+  const isOn = args.some((arg) => /^-\w*s/.test(arg));
+  const named = args.flatMap((arg) => (arg.length > 1 ? (OPTION_NAMES.get(arg) ?? []) : []));
+  return succeed(withOptions(state, Object.fromEntries(named.map((option) => [option, isOn]))));
+};
+
+const moveTo = (state: State, cwd: string): State => ({ ...assign(state, "OLDPWD", state.cwd), cwd });
+
+const cd: Builtin = ({ state, call }) => {
+  const target = call.args.find((arg) => !/^-[LPe-]$/.test(arg)) ?? Unknown.input;
+  return succeed(moveTo(state, target === "-" ? scalar(state.variables.get("OLDPWD")) || state.cwd : call.resolve(target)));
+};
+
+export const SETTING_BUILTINS: Record<string, Builtin> = {
+  set,
+  shopt,
+  cd,
+  pwd: ({ state }) => succeed(print(state, `${state.cwd}\n`)),
+  pushd: (launch) => cd({ ...launch, state: { ...launch.state, folderStack: [...launch.state.folderStack, launch.state.cwd] } }),
+  popd: ({ state }) => succeed({ ...moveTo(state, state.folderStack.at(-1) ?? state.cwd), folderStack: state.folderStack.slice(0, -1) }),
+};

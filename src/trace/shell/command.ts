@@ -1,0 +1,133 @@
+import type { Assignment, Command, Function as FunctionNode } from "unbash";
+import { MAX_CALL_DEPTH } from "../../repo/limits.ts";
+import type { Source } from "../../repo/source.ts";
+import { INLINE_FILE } from "../utilities/input.ts";
+import { display, isKnown, Unknown } from "../value.ts";
+import { calculate } from "./arithmetic.ts";
+import { builtinNamed } from "./builtins/index.ts";
+import { declare, isDeclaration } from "./builtins/variables.ts";
+import { runTest } from "./conditions.ts";
+import { apart, callFor, type Context, locate, quote, reacts, textOf } from "./context.ts";
+import { type Expansion, expandFields, expandText } from "./expand.ts";
+import { runNode, runStatements } from "./interpreter.ts";
+import { finish, type Launch, placed, runProgram } from "./launch.ts";
+import { capturesOutput, connect, disconnect, openStreams, type Streams } from "./redirects.ts";
+import { assign, print, type State, type Variable, withStatus } from "./state.ts";
+import { runSubstitutions } from "./subshell.ts";
+import { readVariable, scalar } from "./variables.ts";
+
+/** The value that an assignment gives its variable. */
+export function assignedValue({ name, value, append, index }: Assignment, expansion: Expansion): Variable {
+  const given = value.type === "ArrayValue" ? value.elements.flatMap((word) => expandFields(word, expansion)) : expandText(value, expansion);
+  if (!append && !index) return given;
+  const earlier = expansion.state.variables.get(name) ?? expansion.state.env.get(name);
+  if (typeof given === "object") return [...[earlier ?? []].flat(), ...given];
+  if (!index) return /^\d+$/.test(given) && /^\d+$/.test(scalar(earlier)) ? calculate(scalar(earlier), "+", given) : scalar(earlier) + given;
+  const items = [earlier ?? []].flat();
+  const position = Number(expandText(index, expansion).replace(/^[a-z_]\w*$/i, (counter) => scalar(readVariable(counter, expansion.state, expansion.context)) || "x"));
+  return position < items.length ? items.with(Math.max(0, position), given) : [...items, given];
+}
+
+const FILE_READERS = new Set(["cat", "grep", "wc", "head", "tail"]);
+
+/** Hands a reading utility the text that this run put in a file, where that says more than the file's origin does. */
+function withWrittenFiles(argv: string[], state: State, context: Context): string[] {
+  if (!state.writes || !FILE_READERS.has(argv[0] ?? "")) return argv;
+  const call = callFor(context, state, argv, state.at);
+  return argv.map((arg) => {
+    const text = state.writes?.get(call.resolve(arg));
+    return text !== undefined && (isKnown(text) || text.includes(Unknown.something)) ? INLINE_FILE + text : arg;
+  });
+}
+
+interface Prepared {
+  readonly launch: Launch;
+  readonly streams: Streams;
+  readonly absences: number;
+}
+
+function prepare(node: Command, before: State, context: Context, isReaction: boolean): Prepared {
+  const absences = context.process.absences;
+  const expansion = { state: before, context };
+  const words = node.name ? [node.name, ...node.args] : [];
+  const argv = words.flatMap((word) => (word.type === "Word" ? expandFields(word, expansion) : word.name));
+  const streams = openStreams(node.redirects, expansion);
+  const env: [string, string][] = [];
+  for (const item of node.prefix) {
+    if (item.type !== "Assignment") continue;
+    const value = assignedValue(item, expansion);
+    if (argv.length > 0) env.push([item.name, scalar(value)]);
+    else expansion.state = assign(expansion.state, item.name, value);
+  }
+  if (isDeclaration(argv[0])) declare(node, argv, expansion);
+  const at = locate(context, node);
+  const state: State = { ...connect(expansion.state, streams), substituted: undefined, at };
+  const call = callFor(context, state, withWrittenFiles(argv, state, context), at).with({ env });
+  const inner = capturesOutput(streams) && !context.captured ? { ...context, captured: true } : context;
+  return { launch: { state, call, context: inner, text: textOf(context, node), isReaction }, streams, absences };
+}
+
+export function runArgv(launch: Launch, absences = Infinity): State[] {
+  const [name = ""] = launch.call.argv;
+  if (name === "test" || name === "[" || name === "[[") return runTest(launch, absences);
+  return (builtinNamed(name) ?? runProgram)(launch);
+}
+
+function callFunction(callee: { node: FunctionNode; source: Source }, launches: readonly Launch[], context: Context): State[] {
+  const [first] = launches;
+  if (!first) return [];
+  const { call } = first;
+  if (context.hops.length >= MAX_CALL_DEPTH) {
+    return launches.flatMap((launch) => finish(launch, placed(call.unknown("limit", `functions call each other over ${MAX_CALL_DEPTH} deep`), call)));
+  }
+  const entering = launches.map(({ state, call: { args, env } }): State => {
+    const traps = state.options.errtrace ? state.traps : { EXIT: state.traps.EXIT };
+    const overlay = env === state.env ? [] : [...env].filter(([name, value]) => state.env.get(name) !== value);
+    const frame = { args: state.args, hidden: new Map(overlay.map(([name]) => [name, state.variables.get(name)])), caller: state.frame, errTrap: state.traps.ERR };
+    return overlay.reduce<State>((next, [name, value]) => assign(next, name, value, true), { ...state, args: [state.args[0] ?? "", ...args], frame, traps, assumed: undefined });
+  });
+  const inner: Context = {
+    ...context,
+    captured: first.context.captured,
+    source: callee.source,
+    hops: [{ ...call.at, label: display(call.argv.join(" ")) }, ...context.hops],
+    inPredicate: context.want === "either" && context.clause !== undefined,
+    depth: 0,
+  };
+  const { body } = callee.node;
+  const ended = body.type === "CompoundList" ? runStatements(body.commands, entering, inner) : runNode(body, entering, inner);
+  return ended.map((state): State => {
+    const { frame } = state;
+    if (!frame || state.flow === "exit") return state;
+    const restored = [...frame.hidden].reduce<State>((next, [name, value]) => assign(next, name, value), state);
+    const traps = { ...state.traps, ERR: state.traps.ERR ?? frame.errTrap };
+    return { ...restored, args: frame.args, frame: frame.caller, traps, flow: "normal", pipeStatus: undefined, assumed: undefined, carrying: state.carrying !== false };
+  });
+}
+
+export function runCommand(node: Command, states: State[], context: Context): State[] {
+  const isReaction = reacts(states, context);
+  const mayHoldSubstitution = /[(`]|<</.test(textOf(context, node));
+  const owner = mayHoldSubstitution ? (node.name ? quote(context, node.name) : "the assignment") : "";
+  const expanded = mayHoldSubstitution ? runSubstitutions([node], states, context, owner, !node.name) : states;
+
+  const ended: State[] = [];
+  const byFunction = new Map<NonNullable<ReturnType<State["functions"]["get"]>>, Launch[]>();
+  for (const before of expanded) {
+    const { launch, streams, absences } = prepare(node, before, context, isReaction);
+    const { state, call } = launch;
+    const callee = state.functions.get(call.argv[0] ?? "");
+    const isRedirected = streams.stdin !== undefined || streams.stdout !== undefined;
+    let results: State[];
+    if (call.argv.length === 0) results = [print(before.substituted ? state : withStatus(state, 0), context.captured && !node.prefix.some(({ type }) => type === "Assignment") ? (streams.stdin?.text ?? "") : "")];
+    else if (!callee) results = runArgv(launch, absences);
+    else if (isRedirected) results = callFunction(callee, [launch], apart(context, isReaction));
+    else {
+      byFunction.set(callee, [...(byFunction.get(callee) ?? []), launch]);
+      continue;
+    }
+    ended.push(...(isRedirected ? results.map((result) => disconnect(result, before, streams, context)) : results));
+  }
+  for (const [callee, launches] of byFunction) ended.push(...callFunction(callee, launches, context));
+  return ended;
+}

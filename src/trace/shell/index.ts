@@ -1,0 +1,80 @@
+import type { Source } from "../../repo/source.ts";
+import { assertion } from "../assertion.ts";
+import type { Call, ShellOptions } from "../call.ts";
+import { CLEAN, Experiment, isClean } from "../experiment.ts";
+import type { Trace } from "../trace.ts";
+import { Unknown } from "../value.ts";
+import type { Context } from "./context.ts";
+import { runScript } from "./interpreter.ts";
+import { placed } from "./launch.ts";
+import type { State } from "./state.ts";
+import { runTrap } from "./subshell.ts";
+
+export function conclude(states: State[], context: Context): Trace {
+  const { experiment } = context.process;
+  const ended = runTrap("EXIT", states, context);
+  const clean = ended.filter(isClean);
+  const green = clean.filter(({ status }) => status === 0);
+  // A run that fails with nothing else wrong makes an assertion of the question that set it apart.
+  for (const { status, decidedBy } of green.length > 0 ? clean : []) {
+    if (status === 0 || !decidedBy) continue;
+    const { call, origins } = decidedBy;
+    experiment.settle(placed(assertion(call, origins, call.program), call).checks);
+  }
+  const origin = green.find(({ decidedBy }) => decidedBy)?.decidedBy?.origins ?? Unknown.input;
+  const endings = ended.map((state) => ({ ...state, world: state, status: state.murky && state.status === 0 ? undefined : state.status }));
+  return experiment.conclude(endings, origin);
+}
+
+/** Interprets one bash or sh process. */
+export function traceShell(call: Call, script: Source, options: ShellOptions): Trace {
+  const context: Context = {
+    process: { call, options, experiment: new Experiment(), forks: 0, absences: 0 },
+    source: script,
+    hops: [],
+    want: "alone",
+    testedAt: undefined,
+    clause: undefined,
+    inPredicate: false,
+    captured: false,
+    trap: undefined,
+    depth: 0,
+    besideClean: false,
+  };
+  // bash turns on the options that an exported SHELLOPTS lists.
+  const inherited = options.dialect === "bash" ? (call.env.get("SHELLOPTS") ?? "") : "";
+  const start: State = {
+    ...CLEAN,
+    variables: new Map(),
+    env: call.env,
+    args: options.args ?? [options.dialect],
+    cwd: call.cwd,
+    folderStack: [],
+    options: {
+      errexit: options.errexit === true || inherited.includes("errexit"),
+      pipefail: options.pipefail === true || inherited.includes("pipefail"),
+      errtrace: false,
+      inheritErrexit: false,
+      allexport: false,
+    },
+    functions: new Map(),
+    traps: {},
+    jobs: [],
+    frame: undefined,
+    outer: undefined,
+    status: 0,
+    pipeStatus: undefined,
+    carrying: false,
+    murky: false,
+    flow: "normal",
+    levels: 0,
+    at: call.at,
+    stdin: call.stdin,
+    stdout: "",
+    writes: undefined,
+    substituted: undefined,
+    assumed: undefined,
+    decidedBy: undefined,
+  };
+  return conclude(runScript(script, [start], context), context);
+}

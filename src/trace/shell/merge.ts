@@ -1,0 +1,122 @@
+import { isClean, uniteWorlds } from "../experiment.ts";
+import { either, Unknown } from "../value.ts";
+import { eitherWrites, sameWrites } from "../writes.ts";
+import type { State, Variable } from "./state.ts";
+
+/** How many different runs of one world are followed before their variables are blurred into one. */
+const MAX_RUNS = 6;
+
+const sameList = <T>(left: readonly T[] | undefined, right: readonly T[] | undefined, same: (a: T, b: T) => boolean = Object.is): boolean =>
+  left === right || (left !== undefined && left.length === right?.length && left.every((item, index) => same(item, right[index] as T)));
+
+const sameVariable = (left: Variable | undefined, right: Variable | undefined): boolean =>
+  left === right || (typeof left === "object" && typeof right === "object" && sameList(left, right));
+
+function sameMap(left: State["variables"], right: State["variables"]): boolean {
+  if (left === right) return true;
+  if (left.size !== right.size) return false;
+  for (const [name, value] of left) if (!sameVariable(value, right.get(name))) return false;
+  return true;
+}
+
+/** Whether two states will take the same way through the script, their data apart. */
+const sameCourse = (a: State, b: State): boolean =>
+  isClean(a) === isClean(b) &&
+  a.status === b.status &&
+  a.flow === b.flow &&
+  a.levels === b.levels &&
+  a.carrying === b.carrying &&
+  a.murky === b.murky &&
+  a.outer === b.outer &&
+  a.frame?.caller === b.frame?.caller &&
+  a.options.errexit === b.options.errexit &&
+  a.options.pipefail === b.options.pipefail &&
+  a.traps.EXIT?.text === b.traps.EXIT?.text &&
+  a.traps.ERR?.text === b.traps.ERR?.text &&
+  a.substituted === b.substituted &&
+  a.stdin?.text === b.stdin?.text &&
+  (a.status === 0 || (a.at.line === b.at.line && a.at.path === b.at.path)) &&
+  a.stdout.includes(Unknown.something) === b.stdout.includes(Unknown.something) &&
+  sameList(a.pipeStatus, b.pipeStatus) &&
+  sameList(a.jobs, b.jobs, (x, y) => x.status === y.status && x.waited === y.waited);
+
+const sameData = (a: State, b: State): boolean =>
+  a.cwd === b.cwd &&
+  a.functions === b.functions &&
+  sameList(a.args, b.args) &&
+  sameMap(a.variables, b.variables) &&
+  sameMap(a.env, b.env) &&
+  sameWrites(a.writes, b.writes);
+
+export const sameState = (a: State, b: State): boolean => sameCourse(a, b) && sameData(a, b);
+
+/** What a blurred value derives from. In a world with a fault, the difference may be the record of that fault. */
+const blurOrigin = (a: State, b: State): string =>
+  isClean(a) ? (a.decidedBy?.origins ?? b.decidedBy?.origins ?? Unknown.input) : Unknown.report;
+
+function eitherVariable(left: Variable | undefined, right: Variable | undefined, origin: string): Variable | undefined {
+  if (sameVariable(left, right)) return left;
+  if (typeof left !== "object" && typeof right !== "object") return either(left ?? "", right ?? "", origin);
+  const [a, b] = [[left ?? []].flat(), [right ?? []].flat()];
+  const differsAt = a.findIndex((item, index) => item !== b[index]);
+  const shared = differsAt < 0 ? a.length : differsAt;
+  return [...a.slice(0, shared), either(a.slice(shared).join(""), b.slice(shared).join(""), origin)];
+}
+
+/** One state that stands for both, with every variable in which they differ made unknown. */
+export function blur(a: State, b: State): State {
+  const origin = blurOrigin(a, b);
+  const variables = new Map<string, Variable | undefined>();
+  const valueIn = (state: State, name: string) => (state.variables.has(name) ? state.variables.get(name) : state.env.get(name));
+  for (const name of new Set([...a.variables.keys(), ...b.variables.keys()])) {
+    variables.set(name, eitherVariable(valueIn(a, name), valueIn(b, name), origin));
+  }
+  const names = new Set([...a.env.keys(), ...b.env.keys()]);
+  return {
+    ...unite(a, b),
+    variables,
+    env: new Map([...names].map((name) => [name, either(a.env.get(name) ?? "", b.env.get(name) ?? "", origin)])),
+    args: [eitherVariable(a.args, b.args, origin) ?? []].flat(),
+    cwd: either(a.cwd, b.cwd),
+    functions: a.functions === b.functions ? a.functions : new Map([...b.functions, ...a.functions]),
+    writes: eitherWrites(a.writes, b.writes, origin),
+  };
+}
+
+function unite(a: State, b: State): State {
+  const { assumed } = b;
+  return {
+    ...a,
+    ...uniteWorlds(a, b),
+    stdout: either(a.stdout, b.stdout, blurOrigin(a, b)),
+    assumed: a.assumed === assumed ? assumed : a.assumed && new Map([...a.assumed].filter(([asked, answer]) => assumed?.get(asked) === answer)),
+    decidedBy: sameData(a, b) && a.status === 0 ? undefined : a.decidedBy,
+  };
+}
+
+/** Keeps the number of states bounded: equal ones become one, and a world with too many runs is blurred. */
+export function merge(states: State[]): State[] {
+  if (states.length < 2) return states;
+  const distinct: State[] = [];
+  const finished: State[] = [];
+  for (const state of states) {
+    // A failure that has ended the shell takes no further part, and there may be thousands.
+    if (state.flow === "exit" && !isClean(state)) {
+      finished.push(state);
+      continue;
+    }
+    const index = distinct.findIndex((other) => sameState(other, state));
+    const twin = distinct[index];
+    if (twin) distinct[index] = unite(twin, state);
+    else distinct.push(state);
+  }
+  if (distinct.length <= MAX_RUNS) return [...distinct, ...finished];
+
+  const groups: State[][] = [];
+  for (const state of distinct) {
+    const group = groups.find(([first]) => first && first.faults[0]?.check === state.faults[0]?.check && sameCourse(first, state));
+    if (group) group.push(state);
+    else groups.push([state]);
+  }
+  return [...groups.flatMap((group) => (group.length > MAX_RUNS ? [group.reduce(blur)] : group)), ...finished];
+}

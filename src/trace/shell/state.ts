@@ -1,0 +1,120 @@
+import type { Function as FunctionNode } from "unbash";
+import type { Location, Source } from "../../repo/source.ts";
+import type { Call, Env } from "../call.ts";
+import { letGo, type World } from "../experiment.ts";
+import type { Loss } from "../fate.ts";
+import { bounded } from "../value.ts";
+import type { Writes } from "../writes.ts";
+import type { Substitution } from "./parse.ts";
+
+/** An array's unset elements are not told from empty ones. */
+export type Variable = string | readonly string[];
+
+export interface Options {
+  readonly errexit: boolean;
+  readonly pipefail: boolean;
+  readonly errtrace: boolean;
+  readonly inheritErrexit: boolean;
+  readonly allexport: boolean;
+
+  /** Where `set +e` turned errexit off. */
+  readonly disabledAt?: Location;
+  /** Set in a command substitution, where bash has turned errexit off. */
+  readonly substituting?: boolean;
+  /** Something that cannot be read was sourced, so any variable may be set. */
+  readonly openEnvironment?: boolean;
+}
+
+export interface Frame {
+  readonly args: readonly string[];
+  /** What each local variable hides. */
+  readonly hidden: ReadonlyMap<string, Variable | undefined>;
+  readonly caller: Frame | undefined;
+  /** The caller's ERR trap, which a function does not inherit without `set -E`. */
+  readonly errTrap: Source | undefined;
+}
+
+export interface BackgroundJob {
+  readonly pid: string;
+  readonly status: number;
+  readonly waited: boolean;
+}
+
+export type Flow = "normal" | "break" | "continue" | "return" | "exit";
+
+/** One shell process in one world. States are never changed, so those that share a field share its work. */
+export interface State extends World {
+  readonly variables: ReadonlyMap<string, Variable | undefined>;
+  readonly env: Env;
+  /** `$0`, then the positional parameters. */
+  readonly args: readonly string[];
+  readonly cwd: string;
+  readonly folderStack: readonly string[];
+  readonly options: Options;
+  readonly functions: ReadonlyMap<string, { readonly node: FunctionNode; readonly source: Source }>;
+  readonly traps: { readonly EXIT?: Source; readonly ERR?: Source };
+  readonly jobs: readonly BackgroundJob[];
+  readonly frame: Frame | undefined;
+  /** The parent, while this is a subshell. */
+  readonly outer: State | undefined;
+
+  readonly status: number;
+  readonly pipeStatus: readonly number[] | undefined;
+  /** Whether the status is this world's failure; with a loss, how it will be lost if another command follows. */
+  readonly carrying: boolean | Loss;
+  /** The status came from a value that cannot be known, so a green ending proves nothing. */
+  readonly murky: boolean;
+  readonly flow: Flow;
+  /** How many loops a `break` or `continue` has still to leave. */
+  readonly levels: number;
+  /** The command that last set the status. */
+  readonly at: Location;
+
+  readonly stdin: Source | undefined;
+  readonly stdout: string;
+  readonly writes: Writes | undefined;
+  /** The output of the substitutions of the command that is being expanded. */
+  readonly substituted: ReadonlyMap<Substitution, string> | undefined;
+
+  /** The answers that this run has assumed, so that the same question gets the same answer. */
+  readonly assumed: ReadonlyMap<string, boolean> | undefined;
+  /** The open question that last set this run apart from another. */
+  readonly decidedBy: { readonly call: Call; readonly origins: string } | undefined;
+}
+
+export const isRunning = (state: State): boolean => state.flow === "normal";
+
+export const withStatus = (state: State, status: number): State => ({
+  ...state,
+  status,
+  pipeStatus: undefined,
+  carrying: false,
+});
+
+export const withOptions = (state: State, changes: Partial<Options>): State => ({
+  ...state,
+  options: { ...state.options, ...changes },
+});
+
+export const print = (state: State, text: string): State =>
+  text === "" ? state : { ...state, stdout: bounded(state.stdout + text) };
+
+/** If the status is this world's failure, notes that it is let go here. `$?` still holds it for one command. */
+export const release = (state: State, loss: () => Loss): State =>
+  state.carrying ? { ...letGo(state, loss()), carrying: false } : state;
+
+export function assign(state: State, name: string, value: Variable | undefined, exported = false): State {
+  const kept = typeof value === "string" ? bounded(value) : value;
+  let { env, assumed } = state;
+  if (typeof kept === "string" && (exported || state.options.allexport || env.has(name))) env = new Map(env).set(name, kept);
+  else if (kept === undefined && env.has(name)) env = new Map([...env].filter(([other]) => other !== name));
+  if (assumed) assumed = new Map([...assumed].filter(([asked]) => !asked.includes(name)));
+  return { ...state, env, assumed, variables: new Map(state.variables).set(name, kept) };
+}
+
+/** Applies `step` to the states that `chosen` picks, all at once, and passes the others by. */
+export function applyTo(states: readonly State[], chosen: (state: State) => boolean, step: (picked: State[]) => State[]): State[] {
+  const picked = states.filter(chosen);
+  if (picked.length === 0) return [...states];
+  return picked.length === states.length ? step(picked) : [...step(picked), ...states.filter((state) => !chosen(state))];
+}

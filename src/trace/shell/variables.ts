@@ -1,0 +1,50 @@
+import { Unknown } from "../value.ts";
+import type { Context } from "./context.ts";
+import type { State, Variable } from "./state.ts";
+
+/** Variables that the shell itself sets to something that cannot be known here. */
+const SHELL_VARIABLES = /^([$_-]|BASH\w*|RANDOM|SECONDS|LINENO|FUNCNAME|E?UID|PPID|OSTYPE|HOSTNAME|HOSTTYPE|MACHTYPE|EPOCH\w+|OPT(ARG|IND)|REPLY)$/;
+
+/** Whether nothing here sets the variable, although the machine or an earlier action may. */
+export const isAmbient = (name: string, state: State, context: Context): boolean =>
+  !state.variables.has(name) &&
+  !state.env.has(name) &&
+  /^[A-Za-z_]/.test(name) &&
+  (state.options.openEnvironment === true || context.process.call.tracer.mayBeSet(name));
+
+export function readVariable(name: string, state: State, context: Context): Variable | undefined {
+  if (/^\d+$/.test(name)) return state.args[Number(name)];
+  switch (name) {
+    case "?":
+      return String(state.status);
+    case "@":
+    case "*":
+      return state.args.slice(1);
+    case "#":
+      return String(state.args.length - 1);
+    case "!":
+      return state.jobs.at(-1)?.pid;
+    case "PWD":
+      return state.cwd;
+    case "PIPESTATUS":
+      return (state.pipeStatus ?? [state.status]).map(String);
+    case "BASH_SOURCE":
+      return [scriptPath(state, context)];
+  }
+  if (state.variables.has(name)) return state.variables.get(name);
+  const inherited = state.env.get(name);
+  if (inherited !== undefined) return inherited;
+  if (SHELL_VARIABLES.test(name) || isAmbient(name, state, context)) return Unknown.input;
+  if (!new RegExp(`\\b${name.replace(/\W/g, "")}\\+?=`).test(context.source.text)) context.process.absences++;
+  return undefined;
+}
+
+/** The name under which `source` records the file that it is reading; no script can write it. */
+export const SOURCED_FILE = "sourced file";
+
+function scriptPath(state: State, context: Context): string {
+  const sourced = state.variables.get(`${SOURCED_FILE} ${context.source.locate(0).path}`);
+  return typeof sourced === "string" ? sourced : (state.args[0] ?? "");
+}
+
+export const scalar = (value: Variable | undefined): string => (typeof value === "object" ? (value[0] ?? "") : (value ?? ""));

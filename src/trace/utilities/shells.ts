@@ -1,0 +1,43 @@
+import { sourceAt } from "../../repo/source.ts";
+import type { Reader, Readers, ShellOptions } from "../call.ts";
+import { readOptions } from "../shell/builtins/settings.ts";
+import { activity } from "../trace.ts";
+import { display, isKnown, originsOf, Unknown } from "../value.ts";
+import { contentOf } from "./input.ts";
+
+/** A download that is handed straight to a shell is an installer. */
+const isDownload = (text: string): boolean => originsOf(text) === Unknown.fetched && text.trim().length === 1;
+
+const shell =
+  (dialect: ShellOptions["dialect"]): Reader =>
+  (call) => {
+    const { changes, letters, words = [] } = readOptions(call.args);
+    const options = { dialect, errexit: changes.errexit, pipefail: changes.pipefail };
+    const [first, ...rest] = words;
+    if (call.args.includes("--version")) return activity("bookkeeping", call.program);
+    if (letters.includes("n")) return call.check({ tool: call.program, kind: "lint" });
+
+    if (letters.includes("c") || letters.includes("s") || first === undefined) {
+      const isInline = letters.includes("c");
+      const script = isInline ? sourceAt(first ?? "", call.at) : call.stdin;
+      if (!script || isDownload(script.text)) return activity("provision", "installer");
+      const args = isInline ? (rest.length > 0 ? rest : undefined) : [call.program, ...words];
+      return call.shell(script, { ...options, args, whyLenient: `the new \`${call.program}\` does not inherit \`set -e\`` });
+    }
+
+    const script = call.source(first);
+    if (script) {
+      const ignoresShebang = /^#!.*\s-\w*e/.test(script.text);
+      const whyLenient = ignoresShebang ? `\`${call.program} FILE\` ignores the \`-e\` in the script's first line` : "the script has no `set -e` and does not inherit it";
+      // `$0` is absolute, so that `$(dirname "$0")` stays right after a `cd`.
+      return call.shell(script, { ...options, args: [call.resolve(first), ...rest], whyLenient });
+    }
+    if (isDownload(contentOf(call, first))) return activity("provision", "installer");
+    if (!isKnown(first)) return call.unknown("dynamic-command", `the script \`${display(first)}\` is only known at run time`);
+    if (/(^|\/)(configure|gradlew|mvnw)$/.test(first)) return call.run(words);
+    return call.repoPath(first) === undefined
+      ? call.unknown("outside-repository", `\`${first}\` lies outside the repository`)
+      : call.unknown("missing-file", `\`${first}\` is not in the repository`);
+  };
+
+export const shellReaders: Readers = { bash: shell("bash"), zsh: shell("bash"), ksh: shell("bash"), sh: shell("sh"), dash: shell("sh"), ash: shell("sh") };
