@@ -120,7 +120,11 @@ export interface GroupWork {
   outputs(state: StepState): ReadonlyMap<string, string>;
 }
 
-export type Work = ScriptWork | ActionWork | GroupWork | { readonly kind: "unknown"; readonly name: string; readonly doubt: Doubt };
+export type Work =
+  | ScriptWork
+  | ActionWork
+  | GroupWork
+  | { readonly kind: "unknown"; readonly name: string; readonly doubt: Doubt };
 
 export interface Step {
   /**
@@ -147,6 +151,8 @@ export interface Leg {
   /** Whether a variable that the pipeline does not set may be set all the same. */
   mayBeSet(name: string): boolean;
   outputs?(state: StepState): ReadonlyMap<string, string>;
+  /** The checkout that gives this leg the base branch where the change was meant to be tested. */
+  readonly seesOnlyBase?: Location;
   /** In place of steps: the jobs of a called workflow, and its outputs given their results. */
   readonly calls?: {
     readonly jobs: readonly Job[];
@@ -176,6 +182,8 @@ export interface Pipeline {
   /** At least one. */
   readonly triggers: readonly Trigger[];
   readonly jobs: readonly Job[];
+  /** It has no trigger of its own, and other pipelines of the repository call it. */
+  readonly onlyCalled?: boolean;
 }
 
 export interface Unread {

@@ -9,7 +9,9 @@ export function parseIni(file: Source): Data {
   const root = new Map<string, Data>();
   let section = root;
   let sectionSpan = { file, start: 0, valueStart: 0, end: 0 };
-  let open: { key: string; lines: string[]; indent: number; start: number; valueStart: number; end: number } | undefined;
+  let open:
+    | { key: string; lines: string[]; indent: number; start: number; valueStart: number; end: number }
+    | undefined;
   const close = (): void => {
     if (open) section.set(open.key, new Data(open.lines.join("\n").trim(), { file, ...open }));
     open = undefined;

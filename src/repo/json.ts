@@ -6,7 +6,11 @@ import type { Source } from "./source.ts";
 function convert(node: Node, file: Source, start = node.offset): Data {
   const span = { file, start, valueStart: node.offset, end: node.offset + node.length };
   const children = node.children ?? [];
-  if (node.type === "array") return new Data(children.map((item) => convert(item, file)), span);
+  if (node.type === "array")
+    return new Data(
+      children.map((item) => convert(item, file)),
+      span,
+    );
   if (node.type !== "object") return new Data(node.value as Scalar, span);
   const entries = new Map<string, Data>();
   for (const property of children) {

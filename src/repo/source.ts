@@ -101,7 +101,10 @@ export function decodedSource(value: string, file: Source, start: number, end: n
     found[value.length] = Math.max(start, raw - 1);
     return found;
   };
-  return { text: value, locate: (offset) => file.locate((origins ??= align())[Math.min(offset, value.length)] ?? start) };
+  return {
+    text: value,
+    locate: (offset) => file.locate((origins ??= align())[Math.min(offset, value.length)] ?? start),
+  };
 }
 
 export const sameLocation = (a: Location, b: Location): boolean => a.line === b.line && a.path === b.path;

@@ -36,8 +36,13 @@ export function parseToml(file: Source): Data {
 
   function convert(node: AST.TOMLContentNode, start?: number): Data {
     const span = spanOf(node, start);
-    if (node.type === "TOMLArray") return new Data(node.elements.map((item) => convert(item)), span);
-    if (node.type === "TOMLValue") return new Data(node.value instanceof Date ? node.value.toISOString() : node.value, span);
+    if (node.type === "TOMLArray")
+      return new Data(
+        node.elements.map((item) => convert(item)),
+        span,
+      );
+    if (node.type === "TOMLValue")
+      return new Data(node.value instanceof Date ? node.value.toISOString() : node.value, span);
     const table = new Data(new Map(), span);
     for (const pair of node.body) assign(table, pair);
     return table;
@@ -57,7 +62,8 @@ export function parseToml(file: Source): Data {
   } catch (error) {
     const { path } = file.locate(0);
     if (error instanceof RangeError) throw new UnreadableFile(path, "TOML nested too deep");
-    if (error instanceof ParseError) throw new UnreadableFile(path, `not valid TOML: ${error.message}`, error.lineNumber);
+    if (error instanceof ParseError)
+      throw new UnreadableFile(path, `not valid TOML: ${error.message}`, error.lineNumber);
     throw error;
   }
 }

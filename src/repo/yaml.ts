@@ -43,7 +43,8 @@ class Converter {
     let data: Data;
     if (isScalar(node)) {
       // A block scalar's header line (`|`, perhaps with a comment) is not part of its text.
-      if (node.type?.startsWith("BLOCK")) span.valueStart = Math.min(end, file.text.indexOf("\n", valueStart) + 1 || end);
+      if (node.type?.startsWith("BLOCK"))
+        span.valueStart = Math.min(end, file.text.indexOf("\n", valueStart) + 1 || end);
       data = new Data(isPlainScalar(node.value) ? node.value : node.source, span);
     } else {
       const value = isSeq(node) ? node.items.map((item) => this.convert(item, undefined)) : this.entries(node);

@@ -42,7 +42,9 @@ function ownCommands(repo: Repo): Set<string> {
     ...(pyproject?.get("tool", "poetry", "scripts")?.keys() ?? []),
     ...(entryPoints.match(/^[\w.-]+(?=\s*=)/gm) ?? []),
     ...(bin?.isMap ? bin.keys() : bin ? (manifest?.get("name")?.texts().map(baseName) ?? []) : []),
-    ...[cargo?.get("package"), ...(cargo?.get("bin")?.items() ?? [])].flatMap((table) => table?.get("name")?.texts() ?? []),
+    ...[cargo?.get("package"), ...(cargo?.get("bin")?.items() ?? [])].flatMap(
+      (table) => table?.get("name")?.texts() ?? [],
+    ),
     ...(goModule ? [baseName(goModule), ...repo.tree.list("cmd")] : []),
     ...repo.tree.list("exe"),
   ]);

@@ -1,13 +1,6 @@
 import { formatLocation, type Location } from "../repo/source.ts";
 import { type Fate, gates, type Loss, lost, untraced } from "./fate.ts";
-import {
-  type Activity,
-  type Check,
-  distinctActivities,
-  distinctChecks,
-  MAX_UNREACHED,
-  type Trace,
-} from "./trace.ts";
+import { type Activity, type Check, distinctActivities, distinctChecks, MAX_UNREACHED, type Trace } from "./trace.ts";
 import { either, Unknown } from "./value.ts";
 import { eitherWrites, sameWrites, type Writes } from "./writes.ts";
 
@@ -102,7 +95,9 @@ export class Experiment {
       if (group) group.faults.push(fault);
       else groups.set(way, { shown, faults: [fault] });
     };
-    const visible = trace.checks.filter((check) => check.fate.outcome === "gates" || (check.fate.outcome === "lost" && check.signal));
+    const visible = trace.checks.filter(
+      (check) => check.fate.outcome === "gates" || (check.fate.outcome === "lost" && check.signal),
+    );
     const results: Result<W>[] = [];
 
     if (isClean(world)) {
@@ -113,14 +108,17 @@ export class Experiment {
         add(check, { check, loss: check.fate.outcome === "lost" ? check.fate.loss : undefined });
       }
       const keys = new Set(fresh.filter((check) => check.fate.outcome === "gates").map((check) => check.key));
-      const passed = keys.size === 0 ? world.passed : { keys, earlier: world.passed, depth: (world.passed?.depth ?? 0) + 1 };
+      const passed =
+        keys.size === 0 ? world.passed : { keys, earlier: world.passed, depth: (world.passed?.depth ?? 0) + 1 };
       results.push({ ...plain, world: { ...world, passed } });
     } else {
       const byKey = new Map(visible.map((check) => [check.key, check]));
       const untouched: Fault[] = [];
       for (const fault of world.faults) {
         const { key, tool, cwd } = fault.check;
-        const again = byKey.get(key) ?? (isReaction ? visible.find((check) => check.tool === tool && check.cwd === cwd) : undefined);
+        const again =
+          byKey.get(key) ??
+          (isReaction ? visible.find((check) => check.tool === tool && check.cwd === cwd) : undefined);
         if (again) add(again, fault);
         else untouched.push(fault);
       }
@@ -175,7 +173,10 @@ export class Experiment {
     const checks = this.checks.map((check): Check => {
       const ends = byCheck.get(check);
       if (!ends) return check;
-      const faulty = summarise(ends.map(({ ending }) => ending), origin);
+      const faulty = summarise(
+        ends.map(({ ending }) => ending),
+        origin,
+      );
       const stdout = faulty.stdout?.includes(Unknown.something) ? faulty.stdout : undefined;
       const writes = sameWrites(faulty.writes, usual.writes) ? undefined : faulty.writes;
       return { ...check, fate: fateOf(ends, unrelated), signal: stdout || writes ? { stdout, writes } : undefined };
@@ -205,7 +206,10 @@ export class Experiment {
   }
 }
 
-function summarise(endings: readonly Ending[], origin: string): { stdout: string | undefined; writes: Writes | undefined } {
+function summarise(
+  endings: readonly Ending[],
+  origin: string,
+): { stdout: string | undefined; writes: Writes | undefined } {
   const [first, ...others] = endings;
   let { stdout, writes } = first ?? {};
   for (const other of others) {
@@ -218,7 +222,8 @@ function summarise(endings: readonly Ending[], origin: string): { stdout: string
 function fateOf(ends: readonly { ending: Ending; loss: Loss | undefined }[], unrelated: ReadonlySet<string>): Fate {
   const green = ends.find(({ ending }) => ending.status === 0);
   const undecided = ends.find(
-    ({ ending: { status, at } }) => status === undefined || (green && status !== 0 && !unrelated.has(formatLocation(at))),
+    ({ ending: { status, at } }) =>
+      status === undefined || (green && status !== 0 && !unrelated.has(formatLocation(at))),
   );
   if (undecided) {
     const detail = "whether its failure is raised depends on a value that is only known at run time";

@@ -43,6 +43,8 @@ export type Cause =
   | "unreachable"
   /** The CI condition on its step or job can never hold. */
   | "condition-never-holds"
+  /** It runs on the base branch, and so cannot see the change. */
+  | "wrong-code"
   /** It runs only once the job has failed. Never a finding. */
   | "after-failure"
   /** The CI system tolerates the failure: `continue-on-error`, `allow_failure`, `after_script`. */

@@ -19,10 +19,14 @@ const POSIX_CLASSES = new Map([
 /** A regular expression that is safe to try on `subject`, if `source` is one. */
 export function tameRegExp(source: string, subject: string, flags = ""): RegExp | undefined {
   const repeats = source.replace(/\\./g, "").match(/[*+{]/g)?.length ?? 0;
-  const isTame = repeats <= MAX_REPEATS && !/\)[*+{]/.test(source) && subject.length ** Math.max(1, repeats) <= MAX_SUBJECT ** 2;
+  const isTame =
+    repeats <= MAX_REPEATS && !/\)[*+{]/.test(source) && subject.length ** Math.max(1, repeats) <= MAX_SUBJECT ** 2;
   if (!isTame || !isKnown(source)) return undefined;
   try {
-    return new RegExp(source.replace(/\[:\w+:\]/g, (name) => POSIX_CLASSES.get(name) ?? name), flags);
+    return new RegExp(
+      source.replace(/\[:\w+:\]/g, (name) => POSIX_CLASSES.get(name) ?? name),
+      flags,
+    );
   } catch {
     return undefined;
   }

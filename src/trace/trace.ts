@@ -133,7 +133,9 @@ export const failingWith = (trace: Trace, status: number): Trace => ({
 /** This process would have run these checks, and is never started. */
 export const skipping = (trace: Trace, loss: Loss): Trace => ({
   ...NOTHING,
-  checks: trace.checks.filter((check) => check.basis !== "opaque").map((check) => ({ ...check, fate: neverRuns(loss) })),
+  checks: trace.checks
+    .filter((check) => check.basis !== "opaque")
+    .map((check) => ({ ...check, fate: neverRuns(loss) })),
 });
 
 /** Puts a hop in front of every chain. Hops on one line are one hop, under the outer label. */

@@ -52,7 +52,9 @@ export class StepTracer implements Tracer {
 
   run(call: Call): Trace {
     this.spend();
-    const identity = [formatLocation(call.at), call.cwd, this.envId(call.env), call.stdin?.text, ...call.argv].join("\0");
+    const identity = [formatLocation(call.at), call.cwd, this.envId(call.env), call.stdin?.text, ...call.argv].join(
+      "\0",
+    );
     const key = `${this.workspace.version}\0${identity}`;
     let trace = this.memo.get(key);
     if (!trace) {
@@ -96,7 +98,8 @@ export class StepTracer implements Tracer {
   }
 
   private action(call: Call, work: ActionWork): Trace {
-    const trace = traceAction(call, work) ?? call.unknown("unknown-action", `\`${work.name}\` is not in the catalogue`, work.name);
+    const trace =
+      traceAction(call, work) ?? call.unknown("unknown-action", `\`${work.name}\` is not in the catalogue`, work.name);
     this.noteEffects(call, trace);
     return trace;
   }
@@ -104,7 +107,8 @@ export class StepTracer implements Tracer {
   private noteEffects({ at }: Call, { checks }: Trace): void {
     for (const { basis, kind } of checks) {
       if (basis === "model" && kind === "review") this.workspace.learn("model-ran", at);
-      if (kind === "compile" || kind === "package" || kind === "docs" || kind === "smoke") this.workspace.learn("built", at);
+      if (kind === "compile" || kind === "package" || kind === "docs" || kind === "smoke")
+        this.workspace.learn("built", at);
       if (basis !== "assertion") this.workspace.learn("generated", at);
     }
   }

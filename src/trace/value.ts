@@ -32,7 +32,11 @@ export const isKnown = (text: string): boolean => !MARKER.test(text);
 /** The distinct markers in some texts, in a fixed order; empty if all is known. */
 export function originsOf(...texts: readonly string[]): string {
   const all = texts.join("");
-  return isKnown(all) ? "" : Object.values(Unknown).filter((marker) => all.includes(marker)).join("");
+  return isKnown(all)
+    ? ""
+    : Object.values(Unknown)
+        .filter((marker) => all.includes(marker))
+        .join("");
 }
 
 /** An unknown value computed from these texts. It may be empty, whatever they were. */

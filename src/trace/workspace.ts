@@ -41,12 +41,22 @@ export type Fact =
 export class Workspace {
   /** Goes up with each new fact, so that traces that were remembered before it are not reused. */
   version = 0;
+  /** The facts learnt since this was copied. */
+  news = "";
   /** Each folder that holds a checkout, longest first, with the folder of this repository that it shows, if any. */
   private mounts: { folder: string; shows: string | undefined }[] = [{ folder: WORKSPACE_ROOT, shows: "" }];
-  private readonly written = new Map<string, { origin: string; at: Location }>();
-  private readonly facts = new Map<Fact, Location>();
+  private written = new Map<string, { origin: string; at: Location }>();
+  private facts = new Map<Fact, Location>();
 
   constructor(readonly repo: Repo) {}
+
+  copy(): Workspace {
+    const copy = new Workspace(this.repo);
+    copy.mounts = this.mounts;
+    copy.written = new Map(this.written);
+    copy.facts = new Map(this.facts);
+    return copy;
+  }
 
   /** Makes `folder` show a folder of this repository, or with `undefined` another repository's files. */
   mount(folder: string, shows: string | undefined): void {
@@ -54,7 +64,7 @@ export class Workspace {
     this.mounts = [{ folder, shows }, ...this.mounts.filter((mount) => mount.folder !== folder)].sort(
       (a, b) => b.folder.length - a.folder.length,
     );
-    this.version++;
+    this.note(`${folder} shows ${shows}`);
   }
 
   /** The repository path, existing or not, that an absolute path stands for. */
@@ -70,7 +80,7 @@ export class Workspace {
     const origin = derivedFrom(text);
     if (absolute.startsWith("/dev/") || this.written.get(absolute)?.origin === origin) return;
     this.written.set(absolute, { origin, at });
-    this.version++;
+    this.note(`${absolute} holds ${origin}`);
   }
 
   /** The place that wrote this file, or a folder above it, during the job. */
@@ -97,15 +107,20 @@ export class Workspace {
   learn(fact: Fact, at: Location): void {
     if (this.facts.has(fact)) return;
     this.facts.set(fact, at);
-    this.version++;
+    this.note(`${fact} since ${at.line}`);
   }
 
   forget(fact: Fact): void {
-    if (this.facts.delete(fact)) this.version++;
+    if (this.facts.delete(fact)) this.note(`not ${fact}`);
   }
 
   /** Where the fact became true, if it has. */
   since(fact: Fact): Location | undefined {
     return this.facts.get(fact);
+  }
+
+  private note(change: string): void {
+    this.version++;
+    this.news += `${change}\n`;
   }
 }

@@ -12,7 +12,8 @@ export const isRunnerFile = (path: string): boolean => path === ENV_FILE || path
 export function mergeWrites(earlier: Writes | undefined, later: Writes | undefined): Writes | undefined {
   if (!earlier || !later) return earlier ?? later;
   const merged = new Map(earlier);
-  for (const [path, text] of later) merged.set(path, isRunnerFile(path) ? bounded((earlier.get(path) ?? "") + text) : text);
+  for (const [path, text] of later)
+    merged.set(path, isRunnerFile(path) ? bounded((earlier.get(path) ?? "") + text) : text);
   return merged;
 }
 

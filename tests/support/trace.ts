@@ -28,4 +28,5 @@ export const fates = (trace) =>
   trace.checks.map(({ tool, fate }) => [tool, fate.outcome, fate.loss?.cause ?? fate.doubt?.code].join(" ").trim());
 
 /** Each check's chain as `step:1 > Makefile:3`. */
-export const chains = (trace) => trace.checks.map(({ chain }) => chain.map((hop) => `${hop.path}:${hop.line}`).join(" > "));
+export const chains = (trace) =>
+  trace.checks.map(({ chain }) => chain.map((hop) => `${hop.path}:${hop.line}`).join(" > "));

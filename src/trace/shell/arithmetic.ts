@@ -36,7 +36,8 @@ export function calculate(left: string, operator: string, right: string): string
     const result = Number(apply?.(Number(left), Number(right)));
     return Number.isFinite(result) ? String(result) : Unknown.input;
   }
-  if (["+", "|"].includes(operator) && (isPositive(left) || isPositive(right))) return derivedFrom(left, right) + Unknown.something;
+  if (["+", "|"].includes(operator) && (isPositive(left) || isPositive(right)))
+    return derivedFrom(left, right) + Unknown.something;
   if (apply && left.includes(Unknown.something) && isKnown(right) && /^([<>]=?|[=!]=)$/.test(operator)) {
     const [least, most] = [apply(1, Number(right)), apply(Infinity, Number(right))];
     if (least === most && Number(right) <= 1) return String(Number(least));
@@ -46,7 +47,9 @@ export function calculate(left: string, operator: string, right: string): string
 
 function numberIn(text: string, expansion: Expansion): string {
   const trimmed = text.trim();
-  const value = /^[A-Za-z_]\w*$/.test(trimmed) ? scalar(readVariable(trimmed, expansion.state, expansion.context)).trim() : trimmed;
+  const value = /^[A-Za-z_]\w*$/.test(trimmed)
+    ? scalar(readVariable(trimmed, expansion.state, expansion.context)).trim()
+    : trimmed;
   if (value === "") return "0";
   return /^-?\d+$/.test(value) || !isKnown(value) ? value : Unknown.input;
 }

@@ -15,7 +15,13 @@ import { isRunning, release, type State, withStatus } from "./state.ts";
 import { runSubstitutions } from "./subshell.ts";
 
 /** Offers the checks of code that no run reaches, to be looked for only if the step turns out to have no others. */
-export function noteUnreached(run: (states: State[], context: Context) => State[], from: State | undefined, context: Context, at: Location, detail: string): void {
+export function noteUnreached(
+  run: (states: State[], context: Context) => State[],
+  from: State | undefined,
+  context: Context,
+  at: Location,
+  detail: string,
+): void {
   if (!from) return;
   context.process.experiment.addUnreached(() => {
     const process = { ...context.process, experiment: new Experiment() };
@@ -34,12 +40,20 @@ export function runAndOr(node: AndOr, states: State[], context: Context): State[
     const operator = node.operators[index - 1];
     const isLast = index === node.commands.length - 1;
     const inner = { ...context, want: wants[index] ?? "either", testedAt: isLast ? context.testedAt : testedAt };
-    const enters = (state: State): boolean => isRunning(state) && (!operator || (state.status === 0) === (operator === "&&"));
+    const enters = (state: State): boolean =>
+      isRunning(state) && (!operator || (state.status === 0) === (operator === "&&"));
     if (operator === "&&" && context.process.absences > absences && !current.some(enters)) {
       const detail = `${quote(context, node.commands[0] ?? node)} never holds`;
-      noteUnreached((ghosts, ghostly) => runNode(command, ghosts, ghostly), current.find(isClean), inner, locate(context, node), detail);
+      noteUnreached(
+        (ghosts, ghostly) => runNode(command, ghosts, ghostly),
+        current.find(isClean),
+        inner,
+        locate(context, node),
+        detail,
+      );
     }
-    const fallBack = (state: State): State => release(state, () => losses.fallback(locate(context, command), quote(context, command)));
+    const fallBack = (state: State): State =>
+      release(state, () => losses.fallback(locate(context, command), quote(context, command)));
     const skip = (state: State): State =>
       operator === "&&" && isRunning(state) && state.carrying && state.options.errexit && !context.testedAt
         ? { ...state, carrying: losses.andList(locate(context, node)) }
@@ -52,9 +66,20 @@ export function runAndOr(node: AndOr, states: State[], context: Context): State[
 }
 
 /** Runs the condition of an `if` or a loop. */
-export function runClause(clause: CompoundList, states: State[], context: Context, kind: "if" | "loop", want: Want): State[] {
+export function runClause(
+  clause: CompoundList,
+  states: State[],
+  context: Context,
+  kind: "if" | "loop",
+  want: Want,
+): State[] {
   const at = locate(context, clause.commands[0] ?? clause);
-  const ended = runStatements(clause.commands, states, { ...context, want, clause: kind, testedAt: context.testedAt ?? at });
+  const ended = runStatements(clause.commands, states, {
+    ...context,
+    want,
+    clause: kind,
+    testedAt: context.testedAt ?? at,
+  });
   return ended.map((state) => {
     if (!isRunning(state)) return state;
     // `if ! check` has already let the failure go at the `!`; the `if` is the better place to name.
@@ -72,13 +97,25 @@ export function runIf(node: If, states: State[], context: Context): State[] {
   for (const arm of arms) {
     const otherwise = arm === arms.at(-1) ? node.else : undefined;
     const absences = context.process.absences;
-    const tested = runClause(arm.clause, remaining, context, "if", wantOfClause(arm.then, otherwise, context, remaining[0]));
+    const tested = runClause(
+      arm.clause,
+      remaining,
+      context,
+      "if",
+      wantOfClause(arm.then, otherwise, context, remaining[0]),
+    );
     const taken = tested.filter((state) => isRunning(state) && state.status === 0);
     remaining = tested.filter((state) => isRunning(state) && state.status !== 0);
     const dead = taken.length === 0 ? arm.then : remaining.length === 0 ? otherwise : undefined;
     if (dead && context.process.absences > absences) {
       const detail = `${quote(context, arm.clause)} ${dead === otherwise ? "always" : "never"} holds`;
-      noteUnreached((ghosts, inner) => body(dead.commands, ghosts, inner), tested.find(isClean), context, locate(context, arm), detail);
+      noteUnreached(
+        (ghosts, inner) => body(dead.commands, ghosts, inner),
+        tested.find(isClean),
+        context,
+        locate(context, arm),
+        detail,
+      );
     }
     ended.push(...tested.filter((state) => !isRunning(state)), ...body(arm.then.commands, taken));
   }
@@ -87,7 +124,9 @@ export function runIf(node: If, states: State[], context: Context): State[] {
 }
 
 function matchesAny(subject: string, patterns: readonly string[]): Truth {
-  const answers = patterns.map((pattern) => (/[*?[\\]/.test(pattern) ? matchesGlob(subject, pattern) : equals(subject, pattern)));
+  const answers = patterns.map((pattern) =>
+    /[*?[\\]/.test(pattern) ? matchesGlob(subject, pattern) : equals(subject, pattern),
+  );
   return answers.includes(true) || (answers.includes(undefined) ? undefined : false);
 }
 
@@ -103,16 +142,28 @@ export function runCase(node: Case, states: State[], context: Context): State[] 
     const entering = falling;
     const isRefusal = signalsFailure(item.body, context, states[0]);
     waiting = waiting.filter(({ state, subject }) => {
-      const matches = matchesAny(subject, item.pattern.map((word) => expandPattern(word, { state, context })));
+      const matches = matchesAny(
+        subject,
+        item.pattern.map((word) => expandPattern(word, { state, context })),
+      );
       const origins = derivedFrom(subject);
       const isOpen = matches === undefined || (matches && subject.includes(origins));
       // Refusing an unknown input guards the plumbing, which is taken to work.
-      if (matches === false || (isOpen && isRefusal && origins === Unknown.input && node.items.length > 1)) return matches !== true;
+      if (matches === false || (isOpen && isRefusal && origins === Unknown.input && node.items.length > 1))
+        return matches !== true;
       if (isOpen) context.process.forks++;
-      entering.push(isOpen ? { ...state, decidedBy: { call: callFor(context, state, ["case", node.word.text], at), origins } } : state);
+      entering.push(
+        isOpen
+          ? { ...state, decidedBy: { call: callFor(context, state, ["case", node.word.text], at), origins } }
+          : state,
+      );
       return matches !== true || item.terminator === ";;&";
     });
-    const after = runStatements(item.body.commands, item.body.commands.length > 0 ? entering : entering.map((state) => withStatus(state, 0)), { ...context, clause: undefined });
+    const after = runStatements(
+      item.body.commands,
+      item.body.commands.length > 0 ? entering : entering.map((state) => withStatus(state, 0)),
+      { ...context, clause: undefined },
+    );
     falling = item.terminator === ";&" ? after.filter(isRunning) : [];
     ended.push(...after.filter((state) => !falling.includes(state)));
   }

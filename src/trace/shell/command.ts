@@ -18,13 +18,24 @@ import { readVariable, scalar } from "./variables.ts";
 
 /** The value that an assignment gives its variable. */
 export function assignedValue({ name, value, append, index }: Assignment, expansion: Expansion): Variable {
-  const given = value.type === "ArrayValue" ? value.elements.flatMap((word) => expandFields(word, expansion)) : expandText(value, expansion);
+  const given =
+    value.type === "ArrayValue"
+      ? value.elements.flatMap((word) => expandFields(word, expansion))
+      : expandText(value, expansion);
   if (!append && !index) return given;
   const earlier = expansion.state.variables.get(name) ?? expansion.state.env.get(name);
   if (typeof given === "object") return [...[earlier ?? []].flat(), ...given];
-  if (!index) return /^\d+$/.test(given) && /^\d+$/.test(scalar(earlier)) ? calculate(scalar(earlier), "+", given) : scalar(earlier) + given;
+  if (!index)
+    return /^\d+$/.test(given) && /^\d+$/.test(scalar(earlier))
+      ? calculate(scalar(earlier), "+", given)
+      : scalar(earlier) + given;
   const items = [earlier ?? []].flat();
-  const position = Number(expandText(index, expansion).replace(/^[a-z_]\w*$/i, (counter) => scalar(readVariable(counter, expansion.state, expansion.context)) || "x"));
+  const position = Number(
+    expandText(index, expansion).replace(
+      /^[a-z_]\w*$/i,
+      (counter) => scalar(readVariable(counter, expansion.state, expansion.context)) || "x",
+    ),
+  );
   return position < items.length ? items.with(Math.max(0, position), given) : [...items, given];
 }
 
@@ -73,18 +84,35 @@ export function runArgv(launch: Launch, absences = Infinity): State[] {
   return (builtinNamed(name) ?? runProgram)(launch);
 }
 
-function callFunction(callee: { node: FunctionNode; source: Source }, launches: readonly Launch[], context: Context): State[] {
+function callFunction(
+  callee: { node: FunctionNode; source: Source },
+  launches: readonly Launch[],
+  context: Context,
+): State[] {
   const [first] = launches;
   if (!first) return [];
   const { call } = first;
   if (context.hops.length >= MAX_CALL_DEPTH) {
-    return launches.flatMap((launch) => finish(launch, placed(call.unknown("limit", `functions call each other over ${MAX_CALL_DEPTH} deep`), call)));
+    return launches.flatMap((launch) =>
+      finish(launch, placed(call.unknown("limit", `functions call each other over ${MAX_CALL_DEPTH} deep`), call)),
+    );
   }
   const entering = launches.map(({ state, call: { args, env } }): State => {
     const traps = state.options.errtrace ? state.traps : { EXIT: state.traps.EXIT };
     const overlay = env === state.env ? [] : [...env].filter(([name, value]) => state.env.get(name) !== value);
-    const frame = { args: state.args, hidden: new Map(overlay.map(([name]) => [name, state.variables.get(name)])), caller: state.frame, errTrap: state.traps.ERR };
-    return overlay.reduce<State>((next, [name, value]) => assign(next, name, value, true), { ...state, args: [state.args[0] ?? "", ...args], frame, traps, assumed: undefined });
+    const frame = {
+      args: state.args,
+      hidden: new Map(overlay.map(([name]) => [name, state.variables.get(name)])),
+      caller: state.frame,
+      errTrap: state.traps.ERR,
+    };
+    return overlay.reduce<State>((next, [name, value]) => assign(next, name, value, true), {
+      ...state,
+      args: [state.args[0] ?? "", ...args],
+      frame,
+      traps,
+      assumed: undefined,
+    });
   });
   const inner: Context = {
     ...context,
@@ -95,13 +123,23 @@ function callFunction(callee: { node: FunctionNode; source: Source }, launches: 
     depth: 0,
   };
   const { body } = callee.node;
-  const ended = body.type === "CompoundList" ? runStatements(body.commands, entering, inner) : runNode(body, entering, inner);
+  const ended =
+    body.type === "CompoundList" ? runStatements(body.commands, entering, inner) : runNode(body, entering, inner);
   return ended.map((state): State => {
     const { frame } = state;
     if (!frame || state.flow === "exit") return state;
     const restored = [...frame.hidden].reduce<State>((next, [name, value]) => assign(next, name, value), state);
     const traps = { ...state.traps, ERR: state.traps.ERR ?? frame.errTrap };
-    return { ...restored, args: frame.args, frame: frame.caller, traps, flow: "normal", pipeStatus: undefined, assumed: undefined, carrying: state.carrying !== false };
+    return {
+      ...restored,
+      args: frame.args,
+      frame: frame.caller,
+      traps,
+      flow: "normal",
+      pipeStatus: undefined,
+      assumed: undefined,
+      carrying: state.carrying !== false,
+    };
   });
 }
 
@@ -119,7 +157,13 @@ export function runCommand(node: Command, states: State[], context: Context): St
     const callee = state.functions.get(call.argv[0] ?? "");
     const isRedirected = streams.stdin !== undefined || streams.stdout !== undefined;
     let results: State[];
-    if (call.argv.length === 0) results = [print(before.substituted ? state : withStatus(state, 0), context.captured && !node.prefix.some(({ type }) => type === "Assignment") ? (streams.stdin?.text ?? "") : "")];
+    if (call.argv.length === 0)
+      results = [
+        print(
+          before.substituted ? state : withStatus(state, 0),
+          context.captured && !node.prefix.some(({ type }) => type === "Assignment") ? (streams.stdin?.text ?? "") : "",
+        ),
+      ];
     else if (!callee) results = runArgv(launch, absences);
     else if (isRedirected) results = callFunction(callee, [launch], apart(context, isReaction));
     else {

@@ -54,7 +54,8 @@ function evaluate(node: TestExpression, expansion: Expansion, launch: Launch): A
         return matcher ? match !== null : open;
       }
       if (operator.startsWith("-")) {
-        const number = (text: string): string => (/^[A-Za-z_]\w*$/.test(text) ? scalar(readVariable(text, expansion.state, expansion.context)) : text) || "0";
+        const number = (text: string): string =>
+          (/^[A-Za-z_]\w*$/.test(text) ? scalar(readVariable(text, expansion.state, expansion.context)) : text) || "0";
         return compare(number(left), operator, number(right));
       }
       const pattern = expandPattern(node.right, expansion);
@@ -66,7 +67,12 @@ function evaluate(node: TestExpression, expansion: Expansion, launch: Launch): A
 }
 
 /** `[[ ]]` and `(( ))`. */
-export function runConditional(node: TestCommand | ArithmeticCommand, state: State, context: Context, isReaction: boolean): State[] {
+export function runConditional(
+  node: TestCommand | ArithmeticCommand,
+  state: State,
+  context: Context,
+  isReaction: boolean,
+): State[] {
   const text = textOf(context, node);
   const call = callFor(context, state, ["test", text], locate(context, node));
   const launch = { state, call, context, text, isReaction };

@@ -70,7 +70,8 @@ export const callFor = (context: Context, state: State, argv: readonly string[],
   new Call(context.process.call.tracer, argv, state.cwd, state.env, at, state.stdin);
 
 /** Whether these states are here only because something failed. */
-export const reacts = (states: readonly State[], context: Context): boolean => !context.besideClean && !states.some(isClean);
+export const reacts = (states: readonly State[], context: Context): boolean =>
+  !context.besideClean && !states.some(isClean);
 
 /** The context for running one state apart from the others that came with it. */
 export const apart = (context: Context, isReaction: boolean): Context => ({ ...context, besideClean: !isReaction });

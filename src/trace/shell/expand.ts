@@ -50,7 +50,8 @@ const joined = (value: Variable): string => (typeof value === "string" ? value :
 export const expandParts = (parts: readonly WordPart[], expansion: Expansion): string =>
   bounded(parts.map((part) => joined(expandPart(part, expansion))).join(""));
 
-const expandTilde = (word: Word, text: string): string => (/^~(\/|$)/.test(word.text) ? Unknown.input + text.slice(1) : text);
+const expandTilde = (word: Word, text: string): string =>
+  /^~(\/|$)/.test(word.text) ? Unknown.input + text.slice(1) : text;
 
 /** A word where the shell does not split: in an assignment, a redirection, `case` or `[[ ]]`. */
 export const expandText = (word: Word, expansion: Expansion): string =>
@@ -80,13 +81,16 @@ export function expandFields(word: Word, expansion: Expansion): string[] {
   const { parts } = word;
   if (!parts) return [expandTilde(word, word.value)];
   const separators = expansion.state.variables.get("IFS");
-  const separator = typeof separators === "string" ? new RegExp(`[${separators.replace(/[\\\]^-]/g, "\\$&")}]+`) : /\s+/;
+  const separator =
+    typeof separators === "string" ? new RegExp(`[${separators.replace(/[\\\]^-]/g, "\\$&")}]+`) : /\s+/;
 
   const fields: string[] = [];
   /** The fields being built: several after a brace expansion, none before any text. */
   let open: string[] = [];
   const append = (...alternatives: string[]): void => {
-    open = (open.length > 0 ? open : [""]).flatMap((start) => alternatives.map((text) => start + text)).slice(0, MAX_FIELDS);
+    open = (open.length > 0 ? open : [""])
+      .flatMap((start) => alternatives.map((text) => start + text))
+      .slice(0, MAX_FIELDS);
   };
   const appendEach = (items: readonly string[], keepEmpty: boolean): void =>
     items.forEach((item, index) => {

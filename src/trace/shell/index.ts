@@ -22,7 +22,11 @@ export function conclude(states: State[], context: Context): Trace {
     experiment.settle(placed(assertion(call, origins, call.program), call).checks);
   }
   const origin = green.find(({ decidedBy }) => decidedBy)?.decidedBy?.origins ?? Unknown.input;
-  const endings = ended.map((state) => ({ ...state, world: state, status: state.murky && state.status === 0 ? undefined : state.status }));
+  const endings = ended.map((state) => ({
+    ...state,
+    world: state,
+    status: state.murky && state.status === 0 ? undefined : state.status,
+  }));
   return experiment.conclude(endings, origin);
 }
 

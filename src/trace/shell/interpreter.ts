@@ -27,8 +27,10 @@ export function stopOnFailure(states: State[], context: Context): State[] {
 
 /** A status that is non-zero only where there is a fault is that fault, raised again: `exit $rc`, `[ $rc = 0 ]`. */
 function reviveFailures(states: State[], context: Context): State[] {
-  const isRaised = (state: State): boolean => state.status !== 0 && !state.carrying && (context.want !== "either" || !isRunning(state));
-  if (context.want === "no" || !states.some(isRaised) || states.some((state) => isClean(state) && state.status !== 0)) return states;
+  const isRaised = (state: State): boolean =>
+    state.status !== 0 && !state.carrying && (context.want !== "either" || !isRunning(state));
+  if (context.want === "no" || !states.some(isRaised) || states.some((state) => isClean(state) && state.status !== 0))
+    return states;
   return states.map((state) => (isRaised(state) ? { ...state, carrying: true } : state));
 }
 
@@ -39,9 +41,10 @@ function runRedirected(node: Redirected, states: State[], context: Context): Sta
   }));
   const inner = opened.length > 1 ? apart(context, reacts(states, context)) : context;
   return opened.flatMap(({ before, streams }) =>
-    runNode(node.command, [connect(before, streams)], { ...inner, captured: context.captured || capturesOutput(streams) }).map((state) =>
-      disconnect(state, before, streams, context),
-    ),
+    runNode(node.command, [connect(before, streams)], {
+      ...inner,
+      captured: context.captured || capturesOutput(streams),
+    }).map((state) => disconnect(state, before, streams, context)),
   );
 }
 
@@ -85,7 +88,9 @@ export function runNode(node: Statement["command"], states: State[], outer: Cont
     case "Function": {
       const defined = new Map<State["functions"], State["functions"]>();
       return states.map((state) => {
-        const functions = defined.get(state.functions) ?? new Map(state.functions).set(node.name.value, { node, source: context.source });
+        const functions =
+          defined.get(state.functions) ??
+          new Map(state.functions).set(node.name.value, { node, source: context.source });
         defined.set(state.functions, functions);
         return { ...withStatus(state, 0), functions };
       });
@@ -100,7 +105,10 @@ function runInBackground(statement: Statement, states: State[], context: Context
   context.process.call.workspace.learn("started", at);
   const inner: Context = { ...context, want: "alone" };
   return inSubshell(states, inner, (children) => runNode(statement.command, children, inner)).map(({ state }) => ({
-    ...withStatus(release(state, () => losses.background(at)), 0),
+    ...withStatus(
+      release(state, () => losses.background(at)),
+      0,
+    ),
     jobs: [...state.jobs, { pid: String(1000 + state.jobs.length), status: state.status, waited: false }],
   }));
 }
@@ -118,18 +126,31 @@ export function runStatements(statements: readonly Statement[], states: State[],
       if (!state.carrying) return state;
       const loss = FORCED_EXIT.test(text)
         ? losses.forcedExit(locate(context, statement), text)
-        : losses.passedOver(state, context, previous ? locate(context, previous) : state.at, quote(context, statement.command));
+        : losses.passedOver(
+            state,
+            context,
+            previous ? locate(context, previous) : state.at,
+            quote(context, statement.command),
+          );
       return { ...letGo(state, loss), carrying: false };
     };
     const readsStatus = next !== undefined && /^[^\n]*\$\{?\?/.test(textOf(context, next));
     const inner: Context = next ? { ...context, want: readsStatus ? "either" : "alone", clause: undefined } : context;
     const entering = running.map(passOver);
-    const after = statement.background ? runInBackground(statement, entering, inner) : runNode(statement.command, entering, inner);
+    const after = statement.background
+      ? runInBackground(statement, entering, inner)
+      : runNode(statement.command, entering, inner);
     ended.push(...after.filter((state) => !isRunning(state)));
     running = merge(after.filter(isRunning));
     if (next && running.length === 0 && context.depth === 0 && FORCED_EXIT.test(text)) {
       const rest = statements.slice(index + 1);
-      noteUnreached((ghosts, ghostly) => runStatements(rest, ghosts, ghostly), entering.find(isClean), context, locate(context, statement), `\`${text}\` always comes first`);
+      noteUnreached(
+        (ghosts, ghostly) => runStatements(rest, ghosts, ghostly),
+        entering.find(isClean),
+        context,
+        locate(context, statement),
+        `\`${text}\` always comes first`,
+      );
     }
   }
   return [...running, ...ended];
@@ -148,5 +169,7 @@ export function runScript(source: Source, states: State[], context: Context): St
   const script = parseShell(context.process.call.repo, source.text);
   const inner = { ...context, source };
   const [error] = script.errors ?? [];
-  return error ? refuse(states, inner, error.pos, `the shell text does not parse: ${error.message}`) : runStatements(script.commands, states, inner);
+  return error
+    ? refuse(states, inner, error.pos, `the shell text does not parse: ${error.message}`)
+    : runStatements(script.commands, states, inner);
 }

@@ -43,7 +43,8 @@ function bothWays({ state, call, context, text }: Launch, origins: string): Stat
   const decidedBy = { call, origins };
   return [true, false].map((answer) => ({
     ...withStatus(state, Number(!answer)),
-    assumed: context.clause === "loop" || !text.includes("$") ? state.assumed : new Map(state.assumed).set(text, answer),
+    assumed:
+      context.clause === "loop" || !text.includes("$") ? state.assumed : new Map(state.assumed).set(text, answer),
     decidedBy: origins === Unknown.input ? (state.decidedBy ?? decidedBy) : decidedBy,
   }));
 }
@@ -59,7 +60,8 @@ export function ask(launch: Launch, question: Question, asserted?: Trace): State
   const wanted = want !== "no";
   const isGuard = question.guardWhen === wanted && (want !== "alone" || presumed === undefined);
   const mayShowFault = !isClean(state) && (isReaction || origins.includes(Unknown.report));
-  if (isOpen || mayShowFault) return bothWays(launch, question.guardWhen === undefined || presumed === undefined ? origins : Unknown.input);
+  if (isOpen || mayShowFault)
+    return bothWays(launch, question.guardWhen === undefined || presumed === undefined ? origins : Unknown.input);
   if (isGuard) return [withStatus(state, Number(!wanted))];
   return finish(launch, { ...(asserted ?? placed(assertion(call, origins, call.program), call)), stdout: "" }, !wanted);
 }
@@ -71,7 +73,14 @@ const without = (trace: Trace, unwanted: (check: Check) => boolean): Trace =>
 
 const expectedToFail = (check: Check, at: Location): Check =>
   check.basis === "tool" && check.fate.outcome === "gates"
-    ? { ...check, fate: untraced({ code: "expected-to-fail", at, detail: `\`${check.tool}\` is expected to fail here, so its success is the defect` }) }
+    ? {
+        ...check,
+        fate: untraced({
+          code: "expected-to-fail",
+          at,
+          detail: `\`${check.tool}\` is expected to fail here, so its success is the defect`,
+        }),
+      }
     : check;
 
 /** The states after an outside program has run, read in the light of what the script does with its status. */
@@ -80,14 +89,19 @@ export function runProgram(launch: Launch): State[] {
   const { want, clause, captured } = context;
   let trace = call.tracer.run(call);
   // A response that is captured or waited for is judged by what follows.
-  if (captured || clause) trace = without(trace, ({ fate }) => fate.outcome === "lost" && fate.loss.cause === "http-status");
+  if (captured || clause)
+    trace = without(trace, ({ fate }) => fate.outcome === "lost" && fate.loss.cause === "http-status");
   if (clause === "loop") trace = without(trace, ({ tool }) => tool === "curl" || tool === "wget");
 
   if (trace.question !== undefined) {
     const isFilter = captured && want === "alone" && !COMPARISONS.test(call.program);
     if (isFilter) return finish(launch, { ...trace, checks: [] });
     const asserted = want === "shown" && !COMPARISONS.test(call.program) ? undefined : trace;
-    return ask({ ...launch, state: print(launch.state, trace.stdout ?? Unknown.input) }, { origins: trace.question }, asserted);
+    return ask(
+      { ...launch, state: print(launch.state, trace.stdout ?? Unknown.input) },
+      { origins: trace.question },
+      asserted,
+    );
   }
 
   // A script that is only asked a question fails its tests as an answer.
@@ -97,11 +111,17 @@ export function runProgram(launch: Launch): State[] {
   if (isAsked) trace = without(trace, answers);
   const gating = trace.checks.filter(({ fate }) => fate.outcome === "gates");
   if (gating.length === 0) {
-    const isOpen = trace.status === 0 && (isAsked || (want === "no" && context.testedAt !== undefined && clause !== undefined));
+    const isOpen =
+      trace.status === 0 && (isAsked || (want === "no" && context.testedAt !== undefined && clause !== undefined));
     const states = finish(launch, trace);
-    const isCertain = trace.checks.length + trace.activities.length === 0 || trace.checks.some(({ basis }) => basis === "tool");
+    const isCertain =
+      trace.checks.length + trace.activities.length === 0 || trace.checks.some(({ basis }) => basis === "tool");
     return isOpen && !isCertain ? states.flatMap((state) => bothWays({ ...launch, state }, origins)) : states;
   }
   if (want !== "no" || trace.status !== 0) return finish(launch, trace);
-  return finish(launch, mapChecks(trace, (check) => expectedToFail(check, call.at)), true);
+  return finish(
+    launch,
+    mapChecks(trace, (check) => expectedToFail(check, call.at)),
+    true,
+  );
 }

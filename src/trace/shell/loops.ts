@@ -37,7 +37,11 @@ class Loop {
   turn(states: State[]): State[] {
     const again: State[] = [];
     const inner: Context = { ...this.context, want: "alone", clause: undefined };
-    for (const state of runStatements(this.node.body.commands, states.map((state) => this.nextTurn(state)), inner)) {
+    for (const state of runStatements(
+      this.node.body.commands,
+      states.map((state) => this.nextTurn(state)),
+      inner,
+    )) {
       const isJump = state.flow === "break" || state.flow === "continue";
       if (isJump && state.levels > 1) this.left.push({ ...state, levels: state.levels - 1 });
       else if (isJump) (state.flow === "break" ? this.left : again).push({ ...state, flow: "normal", levels: 0 });
@@ -51,7 +55,11 @@ class Loop {
   }
 
   /** Takes each state through its own list of items, all in step. */
-  over(states: State[], itemsOf: (state: State) => readonly string[], bind: (state: State, item: string) => State): State[] {
+  over(
+    states: State[],
+    itemsOf: (state: State) => readonly string[],
+    bind: (state: State, item: string) => State,
+  ): State[] {
     const slot = `loop at ${this.node.pos}`;
     let running = states.flatMap((state) => {
       const items = itemsOf(state);
@@ -71,21 +79,28 @@ class Loop {
   }
 
   /** Repeats `turn` on what `admit` lets in, until no state is new. */
-  repeat(states: State[], admit: (states: State[]) => State[], advance: (state: State) => State = (state) => state): State[] {
+  repeat(
+    states: State[],
+    admit: (states: State[]) => State[],
+    advance: (state: State) => State = (state) => state,
+  ): State[] {
     const { process } = this.context;
     let running = states;
-    for (let cost = 0, blurred = 0; running.length > 0; ) {
+    for (let cost = 0, blurred = 0; running.length > 0;) {
       const { forks } = process;
       const exits = this.left.length;
       const before = running;
       running = this.turn(admit(before)).map(advance);
       cost += process.forks > forks ? FORKED_TURN : 1;
-      const earlier = (state: State): State | undefined => before.find((other) => other.faults[0]?.check === state.faults[0]?.check && other.outer === state.outer);
+      const earlier = (state: State): State | undefined =>
+        before.find((other) => other.faults[0]?.check === state.faults[0]?.check && other.outer === state.outer);
       if (cost > EXACT_TURNS) {
         blurred++;
         running = merge(running.map((state) => blur(state, earlier(state) ?? state)));
       }
-      const isStuck = running.every((state) => before.some((other) => sameState(other, state) && other.faults.length === state.faults.length));
+      const isStuck = running.every((state) =>
+        before.some((other) => sameState(other, state) && other.faults.length === state.faults.length),
+      );
       if (isStuck || blurred > BLURRED_TURNS) {
         this.abandon(running, this.left.length > exits);
         break;
@@ -103,7 +118,11 @@ class Loop {
     for (const state of states) {
       const hasLeft = this.left.some((other) => other.faults[0]?.check === state.faults[0]?.check);
       if (hasLeft && othersGotOut) continue;
-      this.leave(isClean(state) ? withStatus(state, 0) : { ...state, status: 1, flow: "exit", at: locate(this.context, this.node) });
+      this.leave(
+        isClean(state)
+          ? withStatus(state, 0)
+          : { ...state, status: 1, flow: "exit", at: locate(this.context, this.node) },
+      );
     }
   }
 }
@@ -116,11 +135,21 @@ function matchGlob(field: string, state: State, context: Context): string[] {
   const pattern = call.repoPath(field);
   const folder = call.repoPath(".");
   const foldersOnly = field.endsWith("/");
-  const matches = pattern === undefined ? [] : call.repo.glob(pattern).filter((path) => !foldersOnly || call.repo.kind(path) === "folder");
-  if (matches.length === 0) return asItems(field.replace(/[*?]+|\[.*?\]/g, call.workspace.originOf(call.resolve(field))));
-  const sample = matches.length > SAMPLED_MATCHES ? [...matches.slice(0, SAMPLED_MATCHES - 1), ...matches.slice(-1)] : matches;
+  const matches =
+    pattern === undefined
+      ? []
+      : call.repo.glob(pattern).filter((path) => !foldersOnly || call.repo.kind(path) === "folder");
+  if (matches.length === 0)
+    return asItems(field.replace(/[*?]+|\[.*?\]/g, call.workspace.originOf(call.resolve(field))));
+  const sample =
+    matches.length > SAMPLED_MATCHES ? [...matches.slice(0, SAMPLED_MATCHES - 1), ...matches.slice(-1)] : matches;
   const root = call.resolve(field).slice(0, -(pattern?.length ?? 0));
-  const shown = (path: string): string => (folder === "" && !field.startsWith("/") ? path : folder && path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : root + path);
+  const shown = (path: string): string =>
+    folder === "" && !field.startsWith("/")
+      ? path
+      : folder && path.startsWith(`${folder}/`)
+        ? path.slice(folder.length + 1)
+        : root + path;
   return sample.map((path) => shown(path) + (foldersOnly ? "/" : ""));
 }
 
@@ -129,7 +158,8 @@ export function runFor(node: For | Select, states: State[], context: Context): S
   const itemsOf = (state: State): readonly string[] =>
     wordlist?.flatMap((word) => {
       const fields = expandFields(word, { state, context });
-      if (word.parts?.some((part) => part.type === "Glob")) return fields.flatMap((field) => matchGlob(field, state, context));
+      if (word.parts?.some((part) => part.type === "Glob"))
+        return fields.flatMap((field) => matchGlob(field, state, context));
       return word.text.startsWith('"') && !word.text.includes("@") ? fields : fields.flatMap(asItems);
     }) ?? state.args.slice(1);
   const entering = runSubstitutions(wordlist ?? [], states, context, "`for`");
@@ -146,17 +176,28 @@ export function runWhile(node: While, states: State[], context: Context): State[
   const loop = new Loop(node, context);
   const read = readCommandOf(node);
   if (read) {
-    const linesOf = ({ stdin }: State): string[] => (stdin?.text ?? Unknown.input).split("\n").filter(Boolean).slice(0, EXACT_TURNS).flatMap(asItems);
-    return loop.over(states, linesOf, (state, line) => readInto(state, read.args.map((arg) => arg.text), line));
+    const linesOf = ({ stdin }: State): string[] =>
+      (stdin?.text ?? Unknown.input).split("\n").filter(Boolean).slice(0, EXACT_TURNS).flatMap(asItems);
+    return loop.over(states, linesOf, (state, line) =>
+      readInto(
+        state,
+        read.args.map((arg) => arg.text),
+        line,
+      ),
+    );
   }
   // The loop's status is its body's last, so that is put aside while the condition runs.
   const slot = `status of loop at ${node.pos}`;
   const admit = (entering: State[]): State[] => {
-    const kept = entering.map((state) => assign(loop.nextTurn(state), slot, entering === states ? "0" : String(state.status)));
+    const kept = entering.map((state) =>
+      assign(loop.nextTurn(state), slot, entering === states ? "0" : String(state.status)),
+    );
     return runClause(node.clause, kept, context, "loop", "either").filter((state) => {
       if (isRunning(state) && (state.status === 0) === (node.kind === "while")) return true;
       const status = Number(state.variables.get(slot)) || 0;
-      loop.leave(isRunning(state) ? { ...withStatus(state, status), carrying: status !== 0 && !isClean(state) } : state);
+      loop.leave(
+        isRunning(state) ? { ...withStatus(state, status), carrying: status !== 0 && !isClean(state) } : state,
+      );
       return false;
     });
   };
@@ -172,10 +213,16 @@ export function runArithmeticFor(node: ArithmeticFor, states: State[], context: 
   };
   const admit = (entering: State[]): State[] =>
     entering.filter((state) => {
-      const isOver = node.test ? equals(calculate(evaluateArithmetic(node.test, { state, context }), "!=", "0"), "0") : false;
+      const isOver = node.test
+        ? equals(calculate(evaluateArithmetic(node.test, { state, context }), "!=", "0"), "0")
+        : false;
       if (isOver === undefined) context.process.forks++;
       if (isOver !== false) loop.leave(state);
       return isOver !== true;
     });
-  return loop.repeat(states.map((state) => after(node.initialize, withStatus(state, 0))), admit, (state) => after(node.update, state));
+  return loop.repeat(
+    states.map((state) => after(node.initialize, withStatus(state, 0))),
+    admit,
+    (state) => after(node.update, state),
+  );
 }

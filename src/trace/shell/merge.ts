@@ -6,8 +6,13 @@ import type { State, Variable } from "./state.ts";
 /** How many different runs of one world are followed before their variables are blurred into one. */
 const MAX_RUNS = 6;
 
-const sameList = <T>(left: readonly T[] | undefined, right: readonly T[] | undefined, same: (a: T, b: T) => boolean = Object.is): boolean =>
-  left === right || (left !== undefined && left.length === right?.length && left.every((item, index) => same(item, right[index] as T)));
+const sameList = <T>(
+  left: readonly T[] | undefined,
+  right: readonly T[] | undefined,
+  same: (a: T, b: T) => boolean = Object.is,
+): boolean =>
+  left === right ||
+  (left !== undefined && left.length === right?.length && left.every((item, index) => same(item, right[index] as T)));
 
 const sameVariable = (left: Variable | undefined, right: Variable | undefined): boolean =>
   left === right || (typeof left === "object" && typeof right === "object" && sameList(left, right));
@@ -67,7 +72,8 @@ function eitherVariable(left: Variable | undefined, right: Variable | undefined,
 export function blur(a: State, b: State): State {
   const origin = blurOrigin(a, b);
   const variables = new Map<string, Variable | undefined>();
-  const valueIn = (state: State, name: string) => (state.variables.has(name) ? state.variables.get(name) : state.env.get(name));
+  const valueIn = (state: State, name: string) =>
+    state.variables.has(name) ? state.variables.get(name) : state.env.get(name);
   for (const name of new Set([...a.variables.keys(), ...b.variables.keys()])) {
     variables.set(name, eitherVariable(valueIn(a, name), valueIn(b, name), origin));
   }
@@ -89,7 +95,10 @@ function unite(a: State, b: State): State {
     ...a,
     ...uniteWorlds(a, b),
     stdout: either(a.stdout, b.stdout, blurOrigin(a, b)),
-    assumed: a.assumed === assumed ? assumed : a.assumed && new Map([...a.assumed].filter(([asked, answer]) => assumed?.get(asked) === answer)),
+    assumed:
+      a.assumed === assumed
+        ? assumed
+        : a.assumed && new Map([...a.assumed].filter(([asked, answer]) => assumed?.get(asked) === answer)),
     decidedBy: sameData(a, b) && a.status === 0 ? undefined : a.decidedBy,
   };
 }
@@ -114,7 +123,9 @@ export function merge(states: State[]): State[] {
 
   const groups: State[][] = [];
   for (const state of distinct) {
-    const group = groups.find(([first]) => first && first.faults[0]?.check === state.faults[0]?.check && sameCourse(first, state));
+    const group = groups.find(
+      ([first]) => first && first.faults[0]?.check === state.faults[0]?.check && sameCourse(first, state),
+    );
     if (group) group.push(state);
     else groups.push([state]);
   }

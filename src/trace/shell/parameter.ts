@@ -7,7 +7,12 @@ import { isAmbient, readVariable, scalar } from "./variables.ts";
 
 const SWITCH_VALUE = /^(|\d|true|false|yes|no|on|off)$/i;
 
-function applyDefault(name: string, value: Variable | undefined, operation: ParameterDefaultOperation, expansion: Expansion): Variable {
+function applyDefault(
+  name: string,
+  value: Variable | undefined,
+  operation: ParameterDefaultOperation,
+  expansion: Expansion,
+): Variable {
   const { operator } = operation;
   if (operator.endsWith("?")) return value || Unknown.input;
   const text = [value ?? []].flat().join(" ");
@@ -33,7 +38,8 @@ function remove(text: string, operator: string, pattern: string): string {
   const lengths = Array.from({ length: text.length + 1 }, (_, length) => length);
   for (const length of operator.length === 2 ? lengths.reverse() : lengths) {
     const cut = fromStart ? length : text.length - length;
-    if (matcher.test(fromStart ? text.slice(0, cut) : text.slice(cut))) return fromStart ? text.slice(cut) : text.slice(0, cut);
+    if (matcher.test(fromStart ? text.slice(0, cut) : text.slice(cut)))
+      return fromStart ? text.slice(cut) : text.slice(0, cut);
   }
   return text;
 }
@@ -46,7 +52,11 @@ function transform(text: string, operation: ParameterOperation, expansion: Expan
     case "Replace": {
       const { operator } = operation;
       const source = globSource(expandPattern(operation.pattern, expansion));
-      const matcher = tameRegExp(`${operator === "/#" ? "^" : ""}${source}${operator === "/%" ? "$" : ""}`, text, operator === "//" ? "gs" : "s");
+      const matcher = tameRegExp(
+        `${operator === "/#" ? "^" : ""}${source}${operator === "/%" ? "$" : ""}`,
+        text,
+        operator === "//" ? "gs" : "s",
+      );
       const replacement = expandText(operation.replacement, expansion);
       return matcher ? text.replace(matcher, () => replacement) : Unknown.input;
     }
@@ -66,7 +76,9 @@ function select(part: ParameterExpansionPart, expansion: Expansion): Variable | 
   const items = [value ?? []].flat();
   const index = part.index.text.length === 1 ? part.index.text : expandText(part.index, expansion);
   if (index === "@" || index === "*") return items.length === 0 ? undefined : items;
-  const position = /^[A-Za-z_]\w*$/.test(index) ? scalar(readVariable(index, expansion.state, expansion.context)) : index;
+  const position = /^[A-Za-z_]\w*$/.test(index)
+    ? scalar(readVariable(index, expansion.state, expansion.context))
+    : index;
   return /^-?\d+$/.test(position) ? items.at(Number(position)) : derivedFrom(...items);
 }
 
@@ -78,7 +90,9 @@ export function expandParameter(part: ParameterExpansionPart, expansion: Expansi
   if (prefix === "#") {
     const items = [value ?? []].flat();
     const isCount = isList || part.index?.text === "*";
-    const isVague = isCount ? items.some((item) => !isKnown(item) && equals(item, "") === undefined) : !isKnown(scalar(value));
+    const isVague = isCount
+      ? items.some((item) => !isKnown(item) && equals(item, "") === undefined)
+      : !isKnown(scalar(value));
     return isVague ? derivedFrom(...items) : String(isCount ? items.length : scalar(value).length);
   }
   if (prefix === "!") {
@@ -93,7 +107,10 @@ export function expandParameter(part: ParameterExpansionPart, expansion: Expansi
     const isVague = Number.isNaN(start + length) || (typeof whole === "string" && !isKnown(whole));
     value = isVague ? derivedFrom(...[whole].flat()) : whole.slice(start).slice(0, length);
   } else if (operation) {
-    value = typeof value === "object" ? value.map((item) => transform(item, operation, expansion)) : transform(value ?? "", operation, expansion);
+    value =
+      typeof value === "object"
+        ? value.map((item) => transform(item, operation, expansion))
+        : transform(value ?? "", operation, expansion);
   }
   if (isList) return value === "" ? [] : [value ?? []].flat();
   return typeof value === "object" ? value.join(" ") : (value ?? "");

@@ -17,7 +17,9 @@ function runStages(node: Pipeline, states: State[], context: Context): State[] {
   let running = states.map((state): State => ({ ...state, outer: state, pipeStatus: [] }));
   for (const command of commands) {
     const isLast = command === last;
-    const inner: Context = isLast ? context : { ...context, want: "alone", clause: context.clause === "loop" ? "loop" : undefined, captured: true };
+    const inner: Context = isLast
+      ? context
+      : { ...context, want: "alone", clause: context.clause === "loop" ? "loop" : undefined, captured: true };
     const parents = running.map((state): State => ({ ...state, outer: state, status: state.outer?.status ?? 0 }));
     const stage = (entering: State[]): State[] => runNode(command, entering, inner);
     const ended = inSubshell(parents, inner, stage);
@@ -35,7 +37,14 @@ function runStages(node: Pipeline, states: State[], context: Context): State[] {
   return running.map((state) => {
     const status = state.options.pipefail ? (state.pipeStatus?.findLast((code) => code !== 0) ?? 0) : state.status;
     const carrying = state.carrying || (status !== state.status && !isClean(state));
-    return { ...state, status, carrying, outer: state.outer?.outer, stdin: state.outer?.stdin, at: locate(context, node) };
+    return {
+      ...state,
+      status,
+      carrying,
+      outer: state.outer?.outer,
+      stdin: state.outer?.stdin,
+      at: locate(context, node),
+    };
   });
 }
 
@@ -49,8 +58,15 @@ function invert(state: State, node: Pipeline, context: Context): State {
 export function runPipeline(node: Pipeline, states: State[], context: Context): State[] {
   const negations = node.prefixes.filter((prefix) => prefix.type === "Negation").length;
   const isNegated = negations % 2 === 1;
-  const inner = isNegated ? { ...context, want: opposite(context.want), testedAt: context.testedAt ?? locate(context, node) } : context;
+  const inner = isNegated
+    ? { ...context, want: opposite(context.want), testedAt: context.testedAt ?? locate(context, node) }
+    : context;
   const [only] = node.commands;
-  const ended = only && node.commands.length === 1 ? runNode(only, states, inner) : stopOnFailure(runStages(node, states, inner), inner);
-  return isNegated ? applyTo(ended, isRunning, (running) => running.map((state) => invert(state, node, context))) : ended;
+  const ended =
+    only && node.commands.length === 1
+      ? runNode(only, states, inner)
+      : stopOnFailure(runStages(node, states, inner), inner);
+  return isNegated
+    ? applyTo(ended, isRunning, (running) => running.map((state) => invert(state, node, context)))
+    : ended;
 }

@@ -12,7 +12,8 @@ type Node = Statement["command"] | CompoundList;
 const MAX_HELPER_DEPTH = 3;
 const PREDICATES = new Set(["test", "[", "grep", "diff", "cmp"]);
 
-export const opposite = (want: Want): Want => (want === "no" ? "yes" : want === "yes" || want === "alone" ? "no" : "either");
+export const opposite = (want: Want): Want =>
+  want === "no" ? "yes" : want === "yes" || want === "alone" ? "no" : "either";
 
 const firstArgument = (command: Command): string | undefined => command.args[0]?.text;
 
@@ -40,8 +41,14 @@ export function signalsFailure(node: Node | undefined, context: Context, state: 
   return certainCommands(node).some((command) => {
     const name = command.name?.value ?? "";
     if (name === "false") return !context.inPredicate;
-    if (name === "exit" || (name === "return" && !context.inPredicate && depth === 0)) return /^-?[1-9]\d*$/.test(firstArgument(command) ?? "");
-    if (name === "echo") return command.args.some((arg) => /^["']?::error\b/.test(arg.text)) && node?.type === "CompoundList" && node.commands.length === 1;
+    if (name === "exit" || (name === "return" && !context.inPredicate && depth === 0))
+      return /^-?[1-9]\d*$/.test(firstArgument(command) ?? "");
+    if (name === "echo")
+      return (
+        command.args.some((arg) => /^["']?::error\b/.test(arg.text)) &&
+        node?.type === "CompoundList" &&
+        node.commands.length === 1
+      );
     const helper = depth < MAX_HELPER_DEPTH ? state?.functions.get(name) : undefined;
     return helper !== undefined && signalsFailure(helper.node.body, context, state, depth + 1);
   });
@@ -55,7 +62,10 @@ const passesStatusOn = (node: Node, context: Context): boolean =>
 
 function onlyTalks(node: Node): boolean {
   const commands = certainCommands(node);
-  return commands.length > 0 && commands.every(({ name, redirects }) => ["true", ":", "echo"].includes(name?.value ?? "") && redirects.length === 0);
+  return (
+    commands.length > 0 &&
+    commands.every(({ name, redirects }) => ["true", ":", "echo"].includes(name?.value ?? "") && redirects.length === 0)
+  );
 }
 
 const isPredicate = (node: Node): boolean =>
@@ -83,7 +93,12 @@ export function wantsInList(list: AndOr, context: Context, state: State | undefi
 }
 
 /** What is wanted of the condition that chooses between two blocks. */
-export function wantOfClause(then: CompoundList, otherwise: CompoundList | undefined, context: Context, state: State | undefined): Want {
+export function wantOfClause(
+  then: CompoundList,
+  otherwise: CompoundList | undefined,
+  context: Context,
+  state: State | undefined,
+): Want {
   const [thenFails, otherwiseFails] = [signalsFailure(then, context, state), signalsFailure(otherwise, context, state)];
   if (thenFails === otherwiseFails) return "either";
   return thenFails ? "no" : "yes";

@@ -21,7 +21,9 @@ function hereDocument(redirect: HereDoc, expansion: Expansion): Source {
   const { source } = expansion.context;
   const { body } = redirect;
   const pieces = body.parts?.map((part) =>
-    part.type === "Literal" && part.text === part.value ? sliceSource(source, part.pos, part.end) : sourceAt(expandParts([part], expansion), source.locate(part.pos)),
+    part.type === "Literal" && part.text === part.value
+      ? sliceSource(source, part.pos, part.end)
+      : sourceAt(expandParts([part], expansion), source.locate(part.pos)),
   );
   const text = pieces?.length ? joinSources(pieces) : sliceSource(source, body.pos, body.end);
   return redirect.operator === "<<-" ? replaceInSource(text, /^\t+/gm, () => "") : text;
@@ -40,16 +42,22 @@ export function openStreams(redirects: readonly Redirection[], expansion: Expans
     const target = redirect.target ? expandText(redirect.target, expansion) : "";
     const call = callFor(context, state, [], at);
     if (redirect.type === "HereString") streams = { ...streams, stdin: sourceAt(`${target}\n`, at) };
-    else if (redirect.operator === "<") streams = { ...streams, stdin: sourceAt(state.writes?.get(call.resolve(target)) ?? contentOf(call, target), at) };
+    else if (redirect.operator === "<")
+      streams = { ...streams, stdin: sourceAt(state.writes?.get(call.resolve(target)) ?? contentOf(call, target), at) };
     else if (redirect.operator.includes(">") && (descriptor ?? 1) === 1 && target !== "/dev/stdout") {
       const isDescriptor = redirect.operator === ">&" && /^[\d-]+$/.test(target);
-      streams = { ...streams, stdout: isDescriptor || target.startsWith("/dev/") ? DISCARDED : call.resolve(target), appends: redirect.operator.endsWith(">>") };
+      streams = {
+        ...streams,
+        stdout: isDescriptor || target.startsWith("/dev/") ? DISCARDED : call.resolve(target),
+        appends: redirect.operator.endsWith(">>"),
+      };
     }
   }
   return streams;
 }
 
-export const capturesOutput = (streams: Streams): boolean => streams.stdout !== undefined && streams.stdout !== DISCARDED;
+export const capturesOutput = (streams: Streams): boolean =>
+  streams.stdout !== undefined && streams.stdout !== DISCARDED;
 
 /** The state in which a command runs with these streams. */
 export const connect = (state: State, streams: Streams): State => ({
@@ -65,7 +73,11 @@ export function disconnect(state: State, before: State, streams: Streams, contex
   const restored = print({ ...state, stdin: before.stdin, stdout: "" }, before.stdout);
   if (path === DISCARDED || path === Unknown.input) return restored;
   const { workspace } = context.process.call;
-  const earlier = streams.appends && !isRunnerFile(path) ? (state.writes?.get(path) ?? (isKnown(state.stdout) ? "" : Unknown.input)) : "";
-  if (!isRunnerFile(path) && !(streams.appends && isKnown(state.stdout))) workspace.record(path, state.stdout, state.at);
+  const earlier =
+    streams.appends && !isRunnerFile(path)
+      ? (state.writes?.get(path) ?? (isKnown(state.stdout) ? "" : Unknown.input))
+      : "";
+  if (!isRunnerFile(path) && !(streams.appends && isKnown(state.stdout)))
+    workspace.record(path, state.stdout, state.at);
   return { ...restored, writes: mergeWrites(state.writes, new Map([[path, earlier + state.stdout]])) };
 }

@@ -106,15 +106,22 @@ export const release = (state: State, loss: () => Loss): State =>
 export function assign(state: State, name: string, value: Variable | undefined, exported = false): State {
   const kept = typeof value === "string" ? bounded(value) : value;
   let { env, assumed } = state;
-  if (typeof kept === "string" && (exported || state.options.allexport || env.has(name))) env = new Map(env).set(name, kept);
+  if (typeof kept === "string" && (exported || state.options.allexport || env.has(name)))
+    env = new Map(env).set(name, kept);
   else if (kept === undefined && env.has(name)) env = new Map([...env].filter(([other]) => other !== name));
   if (assumed) assumed = new Map([...assumed].filter(([asked]) => !asked.includes(name)));
   return { ...state, env, assumed, variables: new Map(state.variables).set(name, kept) };
 }
 
 /** Applies `step` to the states that `chosen` picks, all at once, and passes the others by. */
-export function applyTo(states: readonly State[], chosen: (state: State) => boolean, step: (picked: State[]) => State[]): State[] {
+export function applyTo(
+  states: readonly State[],
+  chosen: (state: State) => boolean,
+  step: (picked: State[]) => State[],
+): State[] {
   const picked = states.filter(chosen);
   if (picked.length === 0) return [...states];
-  return picked.length === states.length ? step(picked) : [...step(picked), ...states.filter((state) => !chosen(state))];
+  return picked.length === states.length
+    ? step(picked)
+    : [...step(picked), ...states.filter((state) => !chosen(state))];
 }

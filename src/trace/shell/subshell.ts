@@ -14,10 +14,30 @@ export function runTrap(signal: keyof State["traps"], states: State[], context: 
   const inTrap = (state: State, script: Source): State[] => {
     const at = script.locate(0);
     const { status, flow, carrying, pipeStatus, traps } = state;
-    const entered: State = { ...release(state, () => losses.trap(signal, at)), flow: "normal", traps: { ...traps, [signal]: undefined } };
-    const trapContext: Context = { ...context, want: "alone", testedAt: undefined, clause: undefined, trap: { status, at } };
+    const entered: State = {
+      ...release(state, () => losses.trap(signal, at)),
+      flow: "normal",
+      traps: { ...traps, [signal]: undefined },
+    };
+    const trapContext: Context = {
+      ...context,
+      want: "alone",
+      testedAt: undefined,
+      clause: undefined,
+      trap: { status, at },
+    };
     return runScript(script, [entered], trapContext).map((after) =>
-      after.flow === "exit" ? after : { ...after, status, flow, pipeStatus, at: state.at, carrying: carrying && !isClean(after), traps: signal === "ERR" ? traps : after.traps },
+      after.flow === "exit"
+        ? after
+        : {
+            ...after,
+            status,
+            flow,
+            pipeStatus,
+            at: state.at,
+            carrying: carrying && !isClean(after),
+            traps: signal === "ERR" ? traps : after.traps,
+          },
     );
   };
   return states.flatMap((state) => (state.traps[signal] ? inTrap(state, state.traps[signal]) : state));
@@ -27,10 +47,39 @@ export function runTrap(signal: keyof State["traps"], states: State[], context: 
  * Runs `body` in a child shell. What comes back is each parent as it was, with the child's status, files and, as
  * `captured`, its output.
  */
-export function inSubshell(states: readonly State[], context: Context, body: (children: State[]) => State[]): { state: State; captured: string }[] {
-  const children = states.map((outer): State => ({ ...outer, outer, stdout: "", substituted: undefined, jobs: [], traps: outer.options.errtrace ? { ERR: outer.traps.ERR } : {} }));
-  return runTrap("EXIT", body(children), context).flatMap(({ outer, faults, passed, status, carrying, murky, at, writes, assumed, decidedBy, stdout }) =>
-    outer ? { state: { ...outer, faults, passed, status, carrying: carrying !== false, murky, at, writes, assumed, decidedBy, pipeStatus: undefined }, captured: stdout } : [],
+export function inSubshell(
+  states: readonly State[],
+  context: Context,
+  body: (children: State[]) => State[],
+): { state: State; captured: string }[] {
+  const children = states.map((outer): State => ({
+    ...outer,
+    outer,
+    stdout: "",
+    substituted: undefined,
+    jobs: [],
+    traps: outer.options.errtrace ? { ERR: outer.traps.ERR } : {},
+  }));
+  return runTrap("EXIT", body(children), context).flatMap(
+    ({ outer, faults, passed, status, carrying, murky, at, writes, assumed, decidedBy, stdout }) =>
+      outer
+        ? {
+            state: {
+              ...outer,
+              faults,
+              passed,
+              status,
+              carrying: carrying !== false,
+              murky,
+              at,
+              writes,
+              assumed,
+              decidedBy,
+              pipeStatus: undefined,
+            },
+            captured: stdout,
+          }
+        : [],
   );
 }
 
@@ -38,17 +87,36 @@ function substitute(substitution: Substitution, states: State[], context: Contex
   const { script } = substitution;
   const source = script?.source === undefined ? context.source : sourceAt(script.source, locate(context, substitution));
   const isDash = context.process.options.dialect === "sh";
-  const inner: Context = { ...context, source, want: "alone", clause: undefined, captured: true, depth: context.depth + 1, testedAt: isDash ? undefined : context.testedAt };
-  const keepsErrexit = ({ options }: State): boolean => isDash || !options.errexit || options.inheritErrexit || substitution.type === "ProcessSubstitution";
-  const enter = (child: State): State => (keepsErrexit(child) ? child : withOptions(child, { errexit: false, substituting: true }));
+  const inner: Context = {
+    ...context,
+    source,
+    want: "alone",
+    clause: undefined,
+    captured: true,
+    depth: context.depth + 1,
+    testedAt: isDash ? undefined : context.testedAt,
+  };
+  const keepsErrexit = ({ options }: State): boolean =>
+    isDash || !options.errexit || options.inheritErrexit || substitution.type === "ProcessSubstitution";
+  const enter = (child: State): State =>
+    keepsErrexit(child) ? child : withOptions(child, { errexit: false, substituting: true });
   const ended = inSubshell(states, inner, (children) =>
     script && !script.errors?.length
       ? runStatements(script.commands, children.map(enter), inner)
-      : runScript(sliceSource(context.source, substitution.pos + 2, substitution.pos + substitution.text.length - 1), children, inner),
+      : runScript(
+          sliceSource(context.source, substitution.pos + 2, substitution.pos + substitution.text.length - 1),
+          children,
+          inner,
+        ),
   );
   return ended.map(({ state, captured }) => {
     const isOutput = substitution.text.startsWith(">");
-    const text = substitution.type === "ProcessSubstitution" ? (isOutput ? Unknown.input : captured) : captured.replace(/\n+$/, "");
+    const text =
+      substitution.type === "ProcessSubstitution"
+        ? isOutput
+          ? Unknown.input
+          : captured
+        : captured.replace(/\n+$/, "");
     return { ...state, substituted: new Map(state.substituted).set(substitution, text) };
   });
 }
@@ -57,7 +125,13 @@ function substitute(substitution: Substitution, states: State[], context: Contex
  * Runs the substitutions in `nodes`, and leaves their output in each state for the expansion that follows. With
  * `keepStatus` the last one's status stays, as it does for a command that only assigns.
  */
-export function runSubstitutions(nodes: readonly SyntaxNode[], states: State[], context: Context, owner: string, keepStatus = false): State[] {
+export function runSubstitutions(
+  nodes: readonly SyntaxNode[],
+  states: State[],
+  context: Context,
+  owner: string,
+  keepStatus = false,
+): State[] {
   const substitutions = nodes.flatMap(substitutionsIn);
   if (substitutions.length === 0) return states;
   // `$?` in the same command is still that of the command before.
@@ -67,7 +141,9 @@ export function runSubstitutions(nodes: readonly SyntaxNode[], states: State[], 
     const after = substitute(substitution, running, context);
     if (isKept) return after;
     return after.map((state) => ({
-      ...release(state, () => losses.substitution(locate(context, substitution), owner, substitution.type === "ProcessSubstitution")),
+      ...release(state, () =>
+        losses.substitution(locate(context, substitution), owner, substitution.type === "ProcessSubstitution"),
+      ),
       status: state.outer?.status ?? 0,
       pipeStatus: state.outer?.pipeStatus,
     }));

@@ -3,7 +3,8 @@ import type { Context } from "./context.ts";
 import type { State, Variable } from "./state.ts";
 
 /** Variables that the shell itself sets to something that cannot be known here. */
-const SHELL_VARIABLES = /^([$_-]|BASH\w*|RANDOM|SECONDS|LINENO|FUNCNAME|E?UID|PPID|OSTYPE|HOSTNAME|HOSTTYPE|MACHTYPE|EPOCH\w+|OPT(ARG|IND)|REPLY)$/;
+const SHELL_VARIABLES =
+  /^([$_-]|BASH\w*|RANDOM|SECONDS|LINENO|FUNCNAME|E?UID|PPID|OSTYPE|HOSTNAME|HOSTTYPE|MACHTYPE|EPOCH\w+|OPT(ARG|IND)|REPLY)$/;
 
 /** Whether nothing here sets the variable, although the machine or an earlier action may. */
 export const isAmbient = (name: string, state: State, context: Context): boolean =>
@@ -47,4 +48,5 @@ function scriptPath(state: State, context: Context): string {
   return typeof sourced === "string" ? sourced : (state.args[0] ?? "");
 }
 
-export const scalar = (value: Variable | undefined): string => (typeof value === "object" ? (value[0] ?? "") : (value ?? ""));
+export const scalar = (value: Variable | undefined): string =>
+  typeof value === "object" ? (value[0] ?? "") : (value ?? "");

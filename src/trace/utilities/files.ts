@@ -19,13 +19,20 @@ const diff: Reader = (call) => {
   const paths = new Arguments(call.args, { valued: ["-x", "-I", "-U", "-L", "--exclude", "--label"] }).words;
   const contents = paths.map((path) => contentOf(call, path));
   const [left = "", right = ""] = contents;
-  if (isKnown(left + right)) return { ...exitsWith(Number(left !== right)), stdout: left === right ? "" : Unknown.something };
-  if (contents.includes("") && (left + right).includes(Unknown.something)) return { ...exitsWith(1), stdout: Unknown.something };
+  if (isKnown(left + right))
+    return { ...exitsWith(Number(left !== right)), stdout: left === right ? "" : Unknown.something };
+  if (contents.includes("") && (left + right).includes(Unknown.something))
+    return { ...exitsWith(1), stdout: Unknown.something };
 
   // A copy that was put aside before the rewrite still has the repository's origin, and makes this a drift check.
-  const overwritten = contents.includes(Unknown.repository) ? undefined : paths.map((path) => regenerated(call, path)).find(Boolean);
+  const overwritten = contents.includes(Unknown.repository)
+    ? undefined
+    : paths.map((path) => regenerated(call, path)).find(Boolean);
   if (overwritten) {
-    const because = { at: overwritten.at, detail: `\`${overwritten.path}\` is written afresh just before it is compared` };
+    const because = {
+      at: overwritten.at,
+      detail: `\`${overwritten.path}\` is written afresh just before it is compared`,
+    };
     return call.check({ tool: call.program, kind: "drift", basis: "rerecorded", because });
   }
   if (paths.length === 2 && paths[0] === paths[1] && !left.startsWith(INLINE_FILE) && isKnown(paths.join(""))) {
@@ -33,7 +40,9 @@ const diff: Reader = (call) => {
     return call.check({ tool: call.program, kind: "drift", basis: "rerecorded", because });
   }
   // Comparing with a committed file is a check whatever made the other side.
-  const origins = contents.includes(Unknown.repository) ? Unknown.repository : derivedFrom(left, right).replace(Unknown.report, Unknown.product);
+  const origins = contents.includes(Unknown.repository)
+    ? Unknown.repository
+    : derivedFrom(left, right).replace(Unknown.report, Unknown.product);
   return question(call, origins, origins, "drift");
 };
 
@@ -42,7 +51,8 @@ const copy: Reader = (call) => {
   const target = sources.pop();
   if (target !== undefined) {
     for (const source of sources) {
-      const isIntoFolder = sources.length > 1 || target.endsWith("/") || target === "." || call.kind(target) === "folder";
+      const isIntoFolder =
+        sources.length > 1 || target.endsWith("/") || target === "." || call.kind(target) === "folder";
       const name = baseName(source.replace(/\/\.?$/, "/*"));
       if (isIntoFolder && /[*?]/.test(name) && call.repoPath(target) === "") continue;
       const path = isIntoFolder && !/[*?]/.test(name) ? `${target}/${name}` : target;
@@ -96,7 +106,10 @@ export const fileReaders: Readers = {
     ...named(checksum, "sha256sum sha512sum sha1sum md5sum shasum b2sum"),
     ...named(unpack, "tar bsdtar unzip zip gzip gunzip xz unxz bzip2 bunzip2 zstd 7z 7za patch"),
     ...named(inspect, "ls stat file du tree ldd nm objdump readelf otool size"),
-    ...named((call) => housekeeping(call), "rm rmdir unlink chmod chown chgrp truncate sync dd mkfifo shred strip dos2unix unix2dos xattr setfacl"),
+    ...named(
+      (call) => housekeeping(call),
+      "rm rmdir unlink chmod chown chgrp truncate sync dd mkfifo shred strip dos2unix unix2dos xattr setfacl",
+    ),
   ]),
   mktemp: (call) => housekeeping(call, `/tmp/made-at-line-${call.at.line}\n`),
   touch,

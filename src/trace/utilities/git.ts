@@ -6,13 +6,28 @@ import { activity, type Trace } from "../trace.ts";
 import { derivedFrom, Unknown } from "../value.ts";
 import { WORKSPACE_ROOT } from "../workspace.ts";
 
-const LOOK_UPS = new Set(["rev-parse", "show-ref", "cat-file", "merge-base", "ls-remote", "describe", "check-ignore", "symbolic-ref", "verify-tag", "verify-commit"]);
+const LOOK_UPS = new Set([
+  "rev-parse",
+  "show-ref",
+  "cat-file",
+  "merge-base",
+  "ls-remote",
+  "describe",
+  "check-ignore",
+  "symbolic-ref",
+  "verify-tag",
+  "verify-commit",
+]);
 
 function diff(call: Call, subcommand: string, args: Arguments): Trace {
   const { workspace } = call;
-  const revisions = args.operands.filter((operand) => operand !== "HEAD" && !call.kind(operand) && !/[*:]/.test(operand));
+  const revisions = args.operands.filter(
+    (operand) => operand !== "HEAD" && !call.kind(operand) && !/[*:]/.test(operand),
+  );
   // A difference between two commits says what a change touches, which is an input and no verdict.
-  const comparesCommits = !args.has("--no-index") && (revisions.length > 1 || revisions.some((name) => /\.\.|[~^]|^origin\//.test(name)) || subcommand === "diff-tree");
+  const comparesCommits =
+    !args.has("--no-index") &&
+    (revisions.length > 1 || revisions.some((name) => /\.\.|[~^]|^origin\//.test(name)) || subcommand === "diff-tree");
   const origins = comparesCommits ? Unknown.input : Unknown.repository;
   if (args.has("--check")) return call.check({ tool: "git", kind: "lint" });
   if (!args.has("--exit-code", "--quiet")) return activity("bookkeeping", "git", origins);
@@ -20,7 +35,17 @@ function diff(call: Call, subcommand: string, args: Arguments): Trace {
   const stagedAt = workspace.since("staged");
   if (stagedAt && subcommand === "diff" && args.operands.length === 0 && !args.has("--cached", "--staged")) {
     const detail = `the changes were staged or undone at line ${stagedAt.line}, and a plain \`git diff\` no longer sees them`;
-    return call.check({ tool: "git", kind: "drift", basis: "assertion", fate: lost({ cause: "no-input", at: call.at, detail, remedy: "Compare with `git diff --exit-code HEAD`, before anything resets the files." }) });
+    return call.check({
+      tool: "git",
+      kind: "drift",
+      basis: "assertion",
+      fate: lost({
+        cause: "no-input",
+        at: call.at,
+        detail,
+        remedy: "Compare with `git diff --exit-code HEAD`, before anything resets the files.",
+      }),
+    });
   }
   return question(call, origins, args.has("--quiet") ? "" : origins, "drift");
 }
@@ -43,14 +68,16 @@ const git: Reader = (outer) => {
     case "ls-files":
       return activity("bookkeeping", "git", Unknown.repository);
     case "add":
-      if (!args.has("-N", "--intent-to-add") && (args.has("-A", "--all", "-u") || args.words.includes("."))) workspace.learn("staged", at);
+      if (!args.has("-N", "--intent-to-add") && (args.has("-A", "--all", "-u") || args.words.includes(".")))
+        workspace.learn("staged", at);
       return activity("bookkeeping", "git", "");
     case "commit":
     case "push":
       return activity("commit", "git");
     case "clone": {
       const [url = "", folder = url.replace(/(\.git)?\/?$/, "").replace(/.*[/:]/, "")] = args.words;
-      if (folder !== "" && folder !== ".") workspace.mount(call.resolve(folder), url === "." || url === WORKSPACE_ROOT ? "" : undefined);
+      if (folder !== "" && folder !== ".")
+        workspace.mount(call.resolve(folder), url === "." || url === WORKSPACE_ROOT ? "" : undefined);
       return activity("transport", "git");
     }
     case "submodule":
@@ -59,7 +86,11 @@ const git: Reader = (outer) => {
   }
   if (args.has("--show-toplevel")) {
     const path = call.repoPath();
-    return activity("bookkeeping", "git", path === undefined ? undefined : `${path === "" ? call.cwd : call.cwd.slice(0, -path.length - 1)}\n`);
+    return activity(
+      "bookkeeping",
+      "git",
+      path === undefined ? undefined : `${path === "" ? call.cwd : call.cwd.slice(0, -path.length - 1)}\n`,
+    );
   }
   return LOOK_UPS.has(subcommand) ? question(call, Unknown.input) : activity("bookkeeping", "git");
 };
@@ -67,11 +98,20 @@ const git: Reader = (outer) => {
 const gh: Reader = (call) => {
   const [topic, action] = call.args;
   if (topic === "models" || topic === "copilot") {
-    return call.check({ tool: "gh", kind: "review", basis: "model", because: { at: call.at, detail: `\`gh ${topic}\` asks a language model` } });
+    return call.check({
+      tool: "gh",
+      kind: "review",
+      basis: "model",
+      because: { at: call.at, detail: `\`gh ${topic}\` asks a language model` },
+    });
   }
   if (action === "download" || action === "clone") call.workspace.learn("generated", call.at);
   const readsAuthorText = topic === "pr" && action === "view" && call.args.some((arg) => /\b(labels|body)\b/.test(arg));
-  return activity(topic === "release" ? "publish" : "bookkeeping", "gh", readsAuthorText ? Unknown.author : derivedFrom());
+  return activity(
+    topic === "release" ? "publish" : "bookkeeping",
+    "gh",
+    readsAuthorText ? Unknown.author : derivedFrom(),
+  );
 };
 
 export const gitReaders: Readers = { git, gh };

@@ -5,13 +5,15 @@ import { lost } from "../fate.ts";
 import { activity, type Trace } from "../trace.ts";
 import { Unknown } from "../value.ts";
 
-const CURL_VALUED = `-o --output -H --header -d --data --data-binary --data-raw --data-urlencode --json -X --request -u --user -w --write-out
+const CURL_VALUED =
+  `-o --output -H --header -d --data --data-binary --data-raw --data-urlencode --json -X --request -u --user -w --write-out
   -m --max-time --connect-timeout --retry --retry-delay --retry-max-time --proto -A --user-agent -F --form -T --upload-file
   -x --proxy -e -b -c -D --cacert --cert --key --url --output-dir --resolve`.split(/\s+/);
 
 const LOCAL_HOST = /^(\w+:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])([:/]|$)/;
 const HEALTH_PATH = /\/_?(health|healthz|healthcheck|ready|readyz|livez|ping)\/?(\?|$)/;
-const MODEL_API = /api\.(openai|anthropic|mistral|groq|deepseek|x)\.(com|ai)|generativelanguage\.googleapis\.com|openrouter\.ai|models\.(github\.ai|inference\.ai)|\/chat\/completions/;
+const MODEL_API =
+  /api\.(openai|anthropic|mistral|groq|deepseek|x)\.(com|ai)|generativelanguage\.googleapis\.com|openrouter\.ai|models\.(github\.ai|inference\.ai)|\/chat\/completions/;
 
 interface Request {
   readonly url: string;
@@ -29,10 +31,20 @@ function traceRequest(call: Call, { url, output, failsOnErrorStatus, sendsData }
   const isSaved = output !== undefined && output !== "-" && output !== "/dev/null";
   if (isSaved) workspace.record(call.resolve(output), origin, at);
 
-  if (isModel) return call.check({ tool, kind: "review", basis: "model", because: { at, detail: `\`${tool}\` asks a language model` } });
+  if (isModel)
+    return call.check({
+      tool,
+      kind: "review",
+      basis: "model",
+      because: { at, detail: `\`${tool}\` asks a language model` },
+    });
   if (isProbe && failsOnErrorStatus) return call.check({ tool, kind: "smoke", basis: "run" });
   if (isProbe && !isSaved && !sendsData) {
-    const fate = lost({ cause: "http-status", at, detail: "without `--fail`, `curl` succeeds on an HTTP error such as 500" });
+    const fate = lost({
+      cause: "http-status",
+      at,
+      detail: "without `--fail`, `curl` succeeds on an HTTP error such as 500",
+    });
     return call.check({ tool, kind: "smoke", basis: "run", fate });
   }
   if (!isProbe && !sendsData) workspace.learn("downloaded", at);
@@ -54,6 +66,11 @@ export const httpReaders: Readers = {
     const args = new Arguments(call.args, { valued: ["-O", "--output-document", "-P", "-t", "-T", "--header"] });
     const [url = ""] = args.words;
     const output = args.has("--spider") ? undefined : (args.value("-O", "--output-document") ?? baseName(url));
-    return traceRequest(call, { url, output: output || undefined, failsOnErrorStatus: true, sendsData: args.has("--post-data", "--post-file") });
+    return traceRequest(call, {
+      url,
+      output: output || undefined,
+      failsOnErrorStatus: true,
+      sendsData: args.has("--post-data", "--post-file"),
+    });
   },
 };

@@ -11,7 +11,9 @@ const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 function runWithAssignments(call: Call, words: readonly string[], cwd?: string): Trace {
   const start = words.findIndex((word) => !ASSIGNMENT.test(word));
   if (start < 0) return activity("bookkeeping", call.program);
-  const env = words.slice(0, start).map((word): [string, string] => [word.slice(0, word.indexOf("=")), word.slice(word.indexOf("=") + 1)]);
+  const env = words
+    .slice(0, start)
+    .map((word): [string, string] => [word.slice(0, word.indexOf("=")), word.slice(word.indexOf("=") + 1)]);
   return call.run(words.slice(start), { env, cwd });
 }
 
@@ -22,7 +24,10 @@ const transparent =
     runWithAssignments(call, new Arguments(call.args, { valued, stopAtOperand: true }).words.slice(skipped));
 
 const env: Reader = (call) => {
-  const args = new Arguments(call.args.filter((arg) => arg !== "-S" && arg !== "-"), { valued: ["-u", "-C", "--chdir", "--unset"], stopAtOperand: true });
+  const args = new Arguments(
+    call.args.filter((arg) => arg !== "-S" && arg !== "-"),
+    { valued: ["-u", "-C", "--chdir", "--unset"], stopAtOperand: true },
+  );
   return runWithAssignments(call, args.words, args.value("-C", "--chdir"));
 };
 
@@ -33,23 +38,34 @@ const viaShell: Reader = (call) => {
 };
 
 const xargs: Reader = (call) => {
-  const args = new Arguments(call.args, { valued: ["-I", "-n", "-P", "-L", "-d", "-a", "-s", "-E", "--max-args", "--max-procs"], stopAtOperand: true });
+  const args = new Arguments(call.args, {
+    valued: ["-I", "-n", "-P", "-L", "-d", "-a", "-s", "-E", "--max-args", "--max-procs"],
+    stopAtOperand: true,
+  });
   const file = args.value("-a");
   const input = inputOf(call, file === undefined ? [] : [file]).trim();
   const placeholder = args.value("-I") ?? (args.has("-i") ? "{}" : undefined);
   if (args.words.length === 0) return { ...NOTHING, stdout: input && `${input.replace(/\s+/g, " ")}\n` };
   if (input === "" && (placeholder !== undefined || args.has("-r", "--no-run-if-empty"))) return NOTHING;
   const item = isKnown(input) && !input.includes("\n") ? input : derivedFrom(input);
-  const argv = placeholder === undefined ? [...args.words, ...item.split(/\s+/).filter(Boolean)] : args.words.map((word) => word.replaceAll(placeholder, item));
+  const argv =
+    placeholder === undefined
+      ? [...args.words, ...item.split(/\s+/).filter(Boolean)]
+      : args.words.map((word) => word.replaceAll(placeholder, item));
   return { ...failingWith(call.run(argv, { stdin: sourceAt("", call.at) }), 123), question: undefined };
 };
 
 const parallel: Reader = (call) => {
-  const { words } = new Arguments(call.args, { valued: ["-j", "--jobs", "--halt", "-n", "-N", "--joblog", "--timeout", "--retries"], stopAtOperand: true });
+  const { words } = new Arguments(call.args, {
+    valued: ["-j", "--jobs", "--halt", "-n", "-N", "--joblog", "--timeout", "--retries"],
+    stopAtOperand: true,
+  });
   const split = words.indexOf(":::");
   const template = (split < 0 ? words : words.slice(0, split)).join(" ");
   const items = split < 0 ? [derivedFrom(inputOf(call, []))] : words.slice(split + 1);
-  const commands = items.map((item) => (template.includes("{}") ? template.replaceAll("{}", item) : `${template} ${item}`));
+  const commands = items.map((item) =>
+    template.includes("{}") ? template.replaceAll("{}", item) : `${template} ${item}`,
+  );
   return allOf(commands.map((command) => call.shell(sourceAt(command, call.at), { dialect: "bash" })));
 };
 
@@ -62,21 +78,36 @@ const find: Reader = (call) => {
   args.forEach((arg, start) => {
     if (arg !== "-exec" && arg !== "-execdir") return;
     const end = args.findIndex((word, index) => index > start && (word === ";" || word === "+"));
-    const trace = call.run(args.slice(start + 1, end < 0 ? undefined : end).map((word) => word.replaceAll("{}", found)));
+    const trace = call.run(
+      args.slice(start + 1, end < 0 ? undefined : end).map((word) => word.replaceAll("{}", found)),
+    );
     // Followed by another test or action, the command is a filter, and what find prints may carry the verdict.
     const isFilter = trace.question !== undefined || (end > 0 && end < args.length - 1);
     const detail = "`find -exec … \\;` succeeds whatever the command returns";
     const remedy = "End the command with `{} +`, or pipe the files to `xargs`.";
-    if (isFilter && args[end] !== "+") traces.push({ ...trace, checks: trace.checks.filter(({ basis }) => basis === "opaque"), stdout: found });
-    else traces.push(args[end] === "+" ? failingWith(trace, 1) : ignoring(trace, { cause: "status-dropped", at: call.at, detail, remedy }));
+    if (isFilter && args[end] !== "+")
+      traces.push({ ...trace, checks: trace.checks.filter(({ basis }) => basis === "opaque"), stdout: found });
+    else
+      traces.push(
+        args[end] === "+"
+          ? failingWith(trace, 1)
+          : ignoring(trace, { cause: "status-dropped", at: call.at, detail, remedy }),
+      );
   });
   return allOf(traces);
 };
 
 const ssh: Reader = (call) => {
-  const [, ...command] = new Arguments(call.args, { valued: ["-i", "-o", "-p", "-l", "-F", "-J", "-L"], stopAtOperand: true }).words;
+  const [, ...command] = new Arguments(call.args, {
+    valued: ["-i", "-o", "-p", "-l", "-F", "-J", "-L"],
+    stopAtOperand: true,
+  }).words;
   const script = command.length > 0 ? sourceAt(command.join(" "), call.at) : call.stdin;
-  return script ? call.with({ cwd: Unknown.input }).shell(script, { dialect: "bash", whyLenient: "the remote shell runs without `set -e`" }) : activity("transport", "ssh");
+  return script
+    ? call
+        .with({ cwd: Unknown.input })
+        .shell(script, { dialect: "bash", whyLenient: "the remote shell runs without `set -e`" })
+    : activity("transport", "ssh");
 };
 
 const timeout = transparent(["-s", "-k", "--signal", "--kill-after"], 1);

@@ -22,22 +22,36 @@ const shell =
       const script = isInline ? sourceAt(first ?? "", call.at) : call.stdin;
       if (!script || isDownload(script.text)) return activity("provision", "installer");
       const args = isInline ? (rest.length > 0 ? rest : undefined) : [call.program, ...words];
-      return call.shell(script, { ...options, args, whyLenient: `the new \`${call.program}\` does not inherit \`set -e\`` });
+      return call.shell(script, {
+        ...options,
+        args,
+        whyLenient: `the new \`${call.program}\` does not inherit \`set -e\``,
+      });
     }
 
     const script = call.source(first);
     if (script) {
       const ignoresShebang = /^#!.*\s-\w*e/.test(script.text);
-      const whyLenient = ignoresShebang ? `\`${call.program} FILE\` ignores the \`-e\` in the script's first line` : "the script has no `set -e` and does not inherit it";
+      const whyLenient = ignoresShebang
+        ? `\`${call.program} FILE\` ignores the \`-e\` in the script's first line`
+        : "the script has no `set -e` and does not inherit it";
       // `$0` is absolute, so that `$(dirname "$0")` stays right after a `cd`.
       return call.shell(script, { ...options, args: [call.resolve(first), ...rest], whyLenient });
     }
     if (isDownload(contentOf(call, first))) return activity("provision", "installer");
-    if (!isKnown(first)) return call.unknown("dynamic-command", `the script \`${display(first)}\` is only known at run time`);
+    if (!isKnown(first))
+      return call.unknown("dynamic-command", `the script \`${display(first)}\` is only known at run time`);
     if (/(^|\/)(configure|gradlew|mvnw)$/.test(first)) return call.run(words);
     return call.repoPath(first) === undefined
       ? call.unknown("outside-repository", `\`${first}\` lies outside the repository`)
       : call.unknown("missing-file", `\`${first}\` is not in the repository`);
   };
 
-export const shellReaders: Readers = { bash: shell("bash"), zsh: shell("bash"), ksh: shell("bash"), sh: shell("sh"), dash: shell("sh"), ash: shell("sh") };
+export const shellReaders: Readers = {
+  bash: shell("bash"),
+  zsh: shell("bash"),
+  ksh: shell("bash"),
+  sh: shell("sh"),
+  dash: shell("sh"),
+  ash: shell("sh"),
+};

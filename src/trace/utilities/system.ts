@@ -21,11 +21,17 @@ function uname(call: Call): ReturnType<Reader> {
   return activity("bookkeeping", "uname", os && asksKernel ? `${KERNEL_NAMES[os]}\n` : undefined);
 }
 
-const named = (names: string, reader: Reader): [string, Reader][] => names.trim().split(/\s+/).map((name) => [name, reader]);
+const named = (names: string, reader: Reader): [string, Reader][] =>
+  names
+    .trim()
+    .split(/\s+/)
+    .map((name) => [name, reader]);
 
 export const systemReaders: Readers = {
   ...Object.fromEntries([
-    ...named(MACHINE_COMMANDS, (call) => activity("bookkeeping", call.program, call.program === "sleep" ? "" : undefined)),
+    ...named(MACHINE_COMMANDS, (call) =>
+      activity("bookkeeping", call.program, call.program === "sleep" ? "" : undefined),
+    ),
     ...named(LOOK_UPS, (call) => question(call, Unknown.input)),
   ]),
   true: () => NOTHING,

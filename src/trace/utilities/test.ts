@@ -16,7 +16,9 @@ export interface Question {
 export type Answer = boolean | Question;
 
 export const negate = (answer: Answer): Answer =>
-  typeof answer === "boolean" ? !answer : { ...answer, presumed: not(answer.presumed), guardWhen: not(answer.guardWhen) };
+  typeof answer === "boolean"
+    ? !answer
+    : { ...answer, presumed: not(answer.presumed), guardWhen: not(answer.guardWhen) };
 
 export function both(left: Answer, right: Answer): Answer {
   if (left === false || right === true) return left;
@@ -45,7 +47,14 @@ function testFile(call: Call, operator: string, path: string, writes: Writes | u
     return { origins, presumed: operator === "-d" ? isFolder : operator !== "-f" || !isFolder, guardWhen: true };
   }
   if (origins === Unknown.product) return { origins };
-  const mayAppear = inRepo === undefined || workspace.writer(absolute) || workspace.since(`made ${absolute}`) || workspace.since("generated") || repo.isIgnored(inRepo) || INSTALLED.test(inRepo) || /[*?]/.test(inRepo);
+  const mayAppear =
+    inRepo === undefined ||
+    workspace.writer(absolute) ||
+    workspace.since(`made ${absolute}`) ||
+    workspace.since("generated") ||
+    repo.isIgnored(inRepo) ||
+    INSTALLED.test(inRepo) ||
+    /[*?]/.test(inRepo);
   if (!mayAppear) return { origins: Unknown.repository, presumed: false, guardWhen: true };
   return { origins: operator === "-s" ? origins : Unknown.input, guardWhen: true };
 }
@@ -76,7 +85,8 @@ function evaluate(call: Call, args: readonly string[], writes: Writes | undefine
   const [first = "", second = "", third = ""] = args;
   const part = (start: number, end?: number): Answer => evaluate(call, args.slice(start, end), writes);
   if (args.length <= 1) return negate(isEmpty(first));
-  if (args.length === 3 && (NUMERIC.has(second) || /^(==?|!=|[<>]|-[no]t|-ef)$/.test(second))) return compare(first, second, third);
+  if (args.length === 3 && (NUMERIC.has(second) || /^(==?|!=|[<>]|-[no]t|-ef)$/.test(second)))
+    return compare(first, second, third);
   const or = args.indexOf("-o", 1);
   if (or > 0) return negate(both(negate(part(0, or)), negate(part(or + 1))));
   const and = args.indexOf("-a", 1);

@@ -19,14 +19,17 @@ export function formatted(args: readonly string[]): string {
   let text = "";
   do {
     const left = values.length;
-    text += unescaped(format).replace(/%[-+ #\d.]*([a-z%])/gi, (_, kind: string) => (kind === "%" ? "%" : (values.shift() ?? "")));
+    text += unescaped(format).replace(/%[-+ #\d.]*([a-z%])/gi, (_, kind: string) =>
+      kind === "%" ? "%" : (values.shift() ?? ""),
+    );
     if (values.length === left) break;
   } while (values.length > 0);
   return text;
 }
 
 /** The output of a filter that is not evaluated. Nothing in gives nothing out, and complaints stay complaints. */
-const filtered = (input: string, ...others: readonly string[]): string => (input === "" ? "" : originsOf(input, ...others) || Unknown.input);
+const filtered = (input: string, ...others: readonly string[]): string =>
+  input === "" ? "" : originsOf(input, ...others) || Unknown.input;
 
 const linesOf = (text: string): string[] => (text === "" ? [] : text.replace(/\n$/, "").split("\n"));
 
@@ -34,28 +37,65 @@ const asText = (lines: readonly string[]): string => lines.map((line) => `${line
 
 const grep: Reader = (call) => {
   const args = new Arguments(call.args, {
-    valued: ["-e", "-f", "-m", "-A", "-B", "-C", "-g", "-t", "--regexp", "--include", "--exclude", "--exclude-dir", "--glob", "--type"],
+    valued: [
+      "-e",
+      "-f",
+      "-m",
+      "-A",
+      "-B",
+      "-C",
+      "-g",
+      "-t",
+      "--regexp",
+      "--include",
+      "--exclude",
+      "--exclude-dir",
+      "--glob",
+      "--type",
+    ],
   });
   const { words } = args;
   const patterns = args.has("-e", "--regexp", "-f") ? args.values("-e", "--regexp") : words.splice(0, 1);
-  const searchesTree = words.length === 0 && (args.has("-r", "-R", "--recursive") || (call.program === "rg" && !call.stdin));
+  const searchesTree =
+    words.length === 0 && (args.has("-r", "-R", "--recursive") || (call.program === "rg" && !call.stdin));
   const input = inputOf(call, searchesTree ? ["."] : words);
   const isQuiet = args.has("-q", "--quiet");
   const isInverted = args.has("-v", "--invert-match");
-  const result = (stdout: string, count: string): Trace => ({ ...exitsWith(Number(count === "0")), stdout: isQuiet ? "" : args.has("-c", "--count") ? `${count}\n` : stdout });
+  const result = (stdout: string, count: string): Trace => ({
+    ...exitsWith(Number(count === "0")),
+    stdout: isQuiet ? "" : args.has("-c", "--count") ? `${count}\n` : stdout,
+  });
 
   const isExtended = args.has("-E", "-P") || call.program !== "grep";
   const source = patterns
-    .map((pattern) => (args.has("-F") ? escapeRegExp(pattern) : isExtended ? pattern : pattern.replace(/\\?[|(){}+?]/g, (token) => (token.length === 2 ? token.slice(1) : `\\${token}`))))
+    .map((pattern) =>
+      args.has("-F")
+        ? escapeRegExp(pattern)
+        : isExtended
+          ? pattern
+          : pattern.replace(/\\?[|(){}+?]/g, (token) => (token.length === 2 ? token.slice(1) : `\\${token}`)),
+    )
     .join("|");
   const known = linesOf(knownParts(input).join("\n"));
   const longest = known.reduce((most, line) => (line.length > most.length ? line : most), "");
-  const matcher = tameRegExp(args.has("-x") ? `^(?:${source})$` : args.has("-w") ? `\\b(?:${source})\\b` : source, longest, args.has("-i") ? "i" : "");
+  const matcher = tameRegExp(
+    args.has("-x") ? `^(?:${source})$` : args.has("-w") ? `\\b(?:${source})\\b` : source,
+    longest,
+    args.has("-i") ? "i" : "",
+  );
   const matches = matcher ? known.filter((line) => matcher.test(line) !== isInverted) : [];
   // Job results are written out in full before their marker, so a search of them can be decided.
-  const isDecided = input === "" || (matcher !== undefined && isKnown(input.replaceAll(Unknown.results, "")) && (isKnown(input) || known.join("").length > 0));
+  const isDecided =
+    input === "" ||
+    (matcher !== undefined &&
+      isKnown(input.replaceAll(Unknown.results, "")) &&
+      (isKnown(input) || known.join("").length > 0));
   if (isDecided) return result(args.has("-o") ? filtered(asText(matches)) : asText(matches), String(matches.length));
-  if (input.includes(Unknown.something) && (isInverted || /^(\^|\.|\.[*+]|\\S|\[\^ \])?$/.test(source) || input === Unknown.something)) return result(input, Unknown.something);
+  if (
+    input.includes(Unknown.something) &&
+    (isInverted || /^(\^|\.|\.[*+]|\\S|\[\^ \])?$/.test(source) || input === Unknown.something)
+  )
+    return result(input, Unknown.something);
   return question(call, derivedFrom(input), isQuiet ? "" : derivedFrom(input));
 };
 
@@ -63,12 +103,16 @@ const wc: Reader = (call) => {
   const args = new Arguments(call.args);
   const input = inputOf(call, args.words);
   if (!isKnown(input)) return printing(filtered(input));
-  return printing(`${args.has("-l") ? input.split("\n").length - 1 : args.has("-w") ? input.split(/\s+/).filter(Boolean).length : input.length}\n`);
+  return printing(
+    `${args.has("-l") ? input.split("\n").length - 1 : args.has("-w") ? input.split(/\s+/).filter(Boolean).length : input.length}\n`,
+  );
 };
 
 const tee: Reader = (call) => {
   const stdout = inputOf(call, []);
-  const paths = new Arguments(call.args).words.map((path) => call.resolve(path)).filter((path) => !path.startsWith("/dev/") && path !== Unknown.input);
+  const paths = new Arguments(call.args).words
+    .map((path) => call.resolve(path))
+    .filter((path) => !path.startsWith("/dev/") && path !== Unknown.input);
   for (const path of paths) if (!isRunnerFile(path)) call.workspace.record(path, stdout, call.at);
   return { ...printing(stdout), writes: new Map(paths.map((path) => [path, stdout])) };
 };
@@ -78,11 +122,18 @@ const programmable =
   (valued: readonly string[], isTest: (program: string, args: Arguments) => boolean): Reader =>
   (call) => {
     // jq's --arg and its kin take two values.
-    const args = new Arguments(call.args.filter((_, index) => !/^--(arg|argjson|slurpfile|rawfile)$/.test(call.args[index - 1] ?? "")), { valued });
+    const args = new Arguments(
+      call.args.filter((_, index) => !/^--(arg|argjson|slurpfile|rawfile)$/.test(call.args[index - 1] ?? "")),
+      { valued },
+    );
     const { words } = args;
     if (call.program === "yq" && /^e(val)?(-all)?$/.test(words[0] ?? "")) words.shift();
-    const program = args.value("-f", "--expression") ?? (valued.includes("-e") ? args.value("-e") : undefined) ?? words.shift() ?? "";
-    const input = args.has("--null-input") || (call.program === "jq" && args.has("-n")) ? derivedFrom(...call.args) : inputOf(call, words);
+    const program =
+      args.value("-f", "--expression") ?? (valued.includes("-e") ? args.value("-e") : undefined) ?? words.shift() ?? "";
+    const input =
+      args.has("--null-input") || (call.program === "jq" && args.has("-n"))
+        ? derivedFrom(...call.args)
+        : inputOf(call, words);
     if (args.has("-i", "--in-place", "--inplace")) return activity("bookkeeping", call.program, "");
     const stdout = filtered(input, ...call.args);
     if (!isTest(program, args)) return printing(stdout);
@@ -92,11 +143,18 @@ const programmable =
       return { ...assertion(call, derivedFrom(input, ...call.args), "awk"), stdout };
     }
     // Testing the content of a download is a check of the outside party's answer; testing that it arrived is not.
-    const origins = derivedFrom(input).replace(Unknown.fetched, /[=<>]|\b(has|all|any|test|contains)\(/.test(program) ? Unknown.product : Unknown.fetched);
+    const origins = derivedFrom(input).replace(
+      Unknown.fetched,
+      /[=<>]|\b(has|all|any|test|contains)\(/.test(program) ? Unknown.product : Unknown.fetched,
+    );
     return question(call, origins, stdout);
   };
 
-const jq = programmable(["-f", "-o", "--arg", "--argjson", "--slurpfile", "--rawfile", "--indent"], (program, args) => args.has("-e", "--exit-status") || /\b(halt_)?error\b\s*(\(|$)/.test(program) || program === "empty");
+const jq = programmable(
+  ["-f", "-o", "--arg", "--argjson", "--slurpfile", "--rawfile", "--indent"],
+  (program, args) =>
+    args.has("-e", "--exit-status") || /\b(halt_)?error\b\s*(\(|$)/.test(program) || program === "empty",
+);
 const awk = programmable(["-F", "-v", "-f"], (program) => /\bexit\s*\(?\s*[^0\s;})]/.test(program));
 
 const filter =
@@ -107,10 +165,17 @@ const filter =
 const slice =
   (pick: (lines: string[], count: number) => string[]): Reader =>
   (call) => {
-    const args = new Arguments(call.args.map((arg) => arg.replace(/^-(\d+)$/, "-n$1")), { valued: ["-n", "-c", "--lines"] });
+    const args = new Arguments(
+      call.args.map((arg) => arg.replace(/^-(\d+)$/, "-n$1")),
+      { valued: ["-n", "-c", "--lines"] },
+    );
     const input = inputOf(call, args.words);
     const count = args.value("-n", "--lines") ?? "10";
-    return printing(isKnown(input) && /^\d+$/.test(count) && !args.has("-c") ? asText(pick(linesOf(input), Number(count))) : filtered(input));
+    return printing(
+      isKnown(input) && /^\d+$/.test(count) && !args.has("-c")
+        ? asText(pick(linesOf(input), Number(count)))
+        : filtered(input),
+    );
   };
 
 const MAX_SEQUENCE = 200;
@@ -138,12 +203,36 @@ const plainFilter = filter();
 const stdinFilter: Reader = (call) => printing(filtered(inputOf(call, []), ...call.args));
 
 export const textReaders: Readers = {
-  ...Object.fromEntries(["uniq", "tac", "rev", "nl", "column", "paste", "comm", "join", "fold", "fmt", "strings", "base64", "xxd", "od", "hexdump", "zcat", "expand", "shuf", "less", "more"].map((name) => [name, plainFilter])),
+  ...Object.fromEntries(
+    [
+      "uniq",
+      "tac",
+      "rev",
+      "nl",
+      "column",
+      "paste",
+      "comm",
+      "join",
+      "fold",
+      "fmt",
+      "strings",
+      "base64",
+      "xxd",
+      "od",
+      "hexdump",
+      "zcat",
+      "expand",
+      "shuf",
+      "less",
+      "more",
+    ].map((name) => [name, plainFilter]),
+  ),
   ...Object.fromEntries(["tr", "envsubst", "bc", "ts", "iconv"].map((name) => [name, stdinFilter])),
   cat: (call) => printing(inputOf(call, new Arguments(call.args).words)),
   echo: ({ args }) => printing(`${args.join(" ")}\n`),
   printf: ({ args }) => printing(formatted(args)),
-  expr: ({ args: [left = "", operator = "", right = "", ...rest] }) => printing(rest.length > 0 ? derivedFrom(left, right, ...rest) : calculate(left, operator, right)),
+  expr: ({ args: [left = "", operator = "", right = "", ...rest] }) =>
+    printing(rest.length > 0 ? derivedFrom(left, right, ...rest) : calculate(left, operator, right)),
   sort: filter("-k", "-t", "-o"),
   cut: filter("-d", "-f", "-c", "-b"),
   head: slice((lines, count) => lines.slice(0, count)),

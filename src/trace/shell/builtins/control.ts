@@ -22,7 +22,9 @@ const leave =
       const status = /^-?\d+$/.test(code) ? ((Number(code) % 256) + 256) % 256 : 1;
       return [{ ...withStatus(state, status), flow }];
     }
-    const states = isClean(state) ? finish(launch, placed(assertion(call, derivedFrom(code), flow), call)) : [{ ...withStatus(state, 0), murky: true }];
+    const states = isClean(state)
+      ? finish(launch, placed(assertion(call, derivedFrom(code), flow), call))
+      : [{ ...withStatus(state, 0), murky: true }];
     return states.map((ended) => ({ ...ended, flow }));
   };
 
@@ -33,15 +35,23 @@ const jump =
 const exec: Builtin = (launch) => {
   const argv = launch.call.args.filter((arg, index) => index > 0 || !arg.startsWith("-"));
   if (argv.length === 0) return succeed(launch.state);
-  return runProgram({ ...launch, call: launch.call.with({ argv }) }).map((state) => ({ ...state, flow: "exit", traps: {} }));
+  return runProgram({ ...launch, call: launch.call.with({ argv }) }).map((state) => ({
+    ...state,
+    flow: "exit",
+    traps: {},
+  }));
 };
 
 function runInPlace(launch: Launch, script: Source, state: State, isHop: boolean): State[] {
   const { call, context, isReaction } = launch;
-  if (context.hops.length >= MAX_CALL_DEPTH) return finish(launch, placed(call.unknown("limit", `scripts read each other over ${MAX_CALL_DEPTH} deep`), call));
+  if (context.hops.length >= MAX_CALL_DEPTH)
+    return finish(launch, placed(call.unknown("limit", `scripts read each other over ${MAX_CALL_DEPTH} deep`), call));
   const hops = isHop ? [{ ...call.at, label: display(call.argv.join(" ")) }, ...context.hops] : context.hops;
   const inner = { ...apart(context, isReaction), hops, depth: isHop ? 0 : context.depth + 1 };
-  return runScript(script, [withStatus(state, state.status)], inner).map((ended) => ({ ...ended, carrying: ended.carrying !== false }));
+  return runScript(script, [withStatus(state, state.status)], inner).map((ended) => ({
+    ...ended,
+    carrying: ended.carrying !== false,
+  }));
 }
 
 /** After text that cannot be read has run in this shell, any variable may be set. */
@@ -52,23 +62,37 @@ const evaluate: Builtin = (launch) => {
   const { call, state, text } = launch;
   const script = call.args.join(" ");
   const isSetUp = !isKnown(script.trim().charAt(0)) && /^eval\s+"?(\$\(|`)/.test(text);
-  return isSetUp ? runUnread(launch, activity("provision", "eval", "")) : runInPlace(launch, sourceAt(script, call.at), state, false);
+  return isSetUp
+    ? runUnread(launch, activity("provision", "eval", ""))
+    : runInPlace(launch, sourceAt(script, call.at), state, false);
 };
 
 /** Files that toolchains and virtual environments make for a shell to read. */
-const ENVIRONMENT_FILE = /activate|(^|[/.])env(rc|\.\w+)?$|rc$|profile|vars?\.sh$|os-release$|setup\.(ba|z)?sh$|[_-]env\.sh$/;
+const ENVIRONMENT_FILE =
+  /activate|(^|[/.])env(rc|\.\w+)?$|rc$|profile|vars?\.sh$|os-release$|setup\.(ba|z)?sh$|[_-]env\.sh$/;
 
 const source: Builtin = (launch) => {
   const { call, state } = launch;
   const [path = "", ...args] = call.args;
   const script = path.startsWith(INLINE_FILE) ? undefined : call.source(path);
   if (!script) {
-    const isOurs = !path.startsWith(INLINE_FILE) && call.repoPath(path) !== undefined && !call.workspace.writer(call.resolve(path));
+    const isOurs =
+      !path.startsWith(INLINE_FILE) && call.repoPath(path) !== undefined && !call.workspace.writer(call.resolve(path));
     const isMissing = isOurs && !ENVIRONMENT_FILE.test(path);
-    return runUnread(launch, isMissing ? call.unknown("missing-file", `\`${path}\` is not in the repository`) : activity("provision", "source", ""));
+    return runUnread(
+      launch,
+      isMissing
+        ? call.unknown("missing-file", `\`${path}\` is not in the repository`)
+        : activity("provision", "source", ""),
+    );
   }
   const entered = assign(state, `${SOURCED_FILE} ${script.locate(0).path}`, call.resolve(path));
-  return runInPlace(launch, script, args.length > 0 ? { ...entered, args: [state.args[0] ?? "", ...args] } : entered, true).map((ended) => ({
+  return runInPlace(
+    launch,
+    script,
+    args.length > 0 ? { ...entered, args: [state.args[0] ?? "", ...args] } : entered,
+    true,
+  ).map((ended) => ({
     ...ended,
     args: args.length > 0 ? state.args : ended.args,
     flow: ended.flow === "return" ? "normal" : ended.flow,
@@ -100,8 +124,11 @@ const wait: Builtin = ({ state, call }) => {
     return candidates.length === 0 ? [withStatus(state, 127)] : candidates.map((job) => collect([job], job.status));
   }
   if (ids.length === 0) return [collect(pending, 0)];
-  if (!ids.every(isKnown)) return [{ ...collect([], 0), murky: state.murky || pending.some((job) => job.status !== 0) }];
-  const named = ids.flatMap((id) => (id.startsWith("%") ? state.jobs[Number(id.slice(1)) - 1] : state.jobs.find((job) => job.pid === id)) ?? []);
+  if (!ids.every(isKnown))
+    return [{ ...collect([], 0), murky: state.murky || pending.some((job) => job.status !== 0) }];
+  const named = ids.flatMap(
+    (id) => (id.startsWith("%") ? state.jobs[Number(id.slice(1)) - 1] : state.jobs.find((job) => job.pid === id)) ?? [],
+  );
   return [collect(named, named.at(-1)?.status ?? 0)];
 };
 

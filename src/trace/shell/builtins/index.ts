@@ -14,7 +14,8 @@ export const succeed = (state: State): State[] => [withStatus(state, 0)];
 
 const echo: Builtin = ({ state, call: { args } }) => {
   const firstWord = args.findIndex((arg) => !/^-[neE]+$/.test(arg));
-  const [flags, text] = firstWord < 0 ? [args.join(""), ""] : [args.slice(0, firstWord).join(""), args.slice(firstWord).join(" ")];
+  const [flags, text] =
+    firstWord < 0 ? [args.join(""), ""] : [args.slice(0, firstWord).join(""), args.slice(firstWord).join(" ")];
   return succeed(print(state, (flags.includes("e") ? unescaped(text) : text) + (flags.includes("n") ? "" : "\n")));
 };
 
@@ -25,16 +26,35 @@ const printf: Builtin = ({ state, call: { args } }) =>
 function lookUp(launch: Launch, name = ""): State[] {
   const { state, context } = launch;
   if (state.functions.has(name)) return succeed(state);
-  return ask({ ...launch, state: context.captured ? print(state, `${Unknown.input}/${name}\n`) : state }, { origins: Unknown.input });
+  return ask(
+    { ...launch, state: context.captured ? print(state, `${Unknown.input}/${name}\n`) : state },
+    { origins: Unknown.input },
+  );
 }
 
 const command: Builtin = (launch) => {
   const args = new Arguments(launch.call.args, { stopAtOperand: true });
   if (args.has("-v", "-V")) return lookUp(launch, args.words[0]);
-  return args.words.length === 0 ? succeed(launch.state) : runArgv({ ...launch, call: launch.call.with({ argv: args.words }) });
+  return args.words.length === 0
+    ? succeed(launch.state)
+    : runArgv({ ...launch, call: launch.call.with({ argv: args.words }) });
 };
 
-const INERT = ["true", ":", "umask", "ulimit", "alias", "unalias", "disown", "times", "enable", "caller", "deactivate", "complete", "compgen"];
+const INERT = [
+  "true",
+  ":",
+  "umask",
+  "ulimit",
+  "alias",
+  "unalias",
+  "disown",
+  "times",
+  "enable",
+  "caller",
+  "deactivate",
+  "complete",
+  "compgen",
+];
 
 /** Built when first asked for, as these modules and the interpreter import each other. */
 let builtins: Map<string, Builtin> | undefined;
@@ -42,8 +62,19 @@ let builtins: Map<string, Builtin> | undefined;
 export function builtinNamed(name: string): Builtin | undefined {
   builtins ??= new Map<string, Builtin>([
     ...INERT.map((inert): [string, Builtin] => [inert, ({ state }) => succeed(state)]),
-    ...["type", "which", "hash"].map((finder): [string, Builtin] => [finder, (launch) => lookUp(launch, launch.call.args.at(-1))]),
-    ...Object.entries({ echo, printf, command, builtin: command, ...CONTROL_BUILTINS, ...SETTING_BUILTINS, ...VARIABLE_BUILTINS }),
+    ...["type", "which", "hash"].map((finder): [string, Builtin] => [
+      finder,
+      (launch) => lookUp(launch, launch.call.args.at(-1)),
+    ]),
+    ...Object.entries({
+      echo,
+      printf,
+      command,
+      builtin: command,
+      ...CONTROL_BUILTINS,
+      ...SETTING_BUILTINS,
+      ...VARIABLE_BUILTINS,
+    }),
   ]);
   return builtins.get(name);
 }

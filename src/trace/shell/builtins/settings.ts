@@ -16,7 +16,11 @@ const OPTION_NAMES = new Map<string, keyof Options>([
 ]);
 
 /** The options that `set` or a shell's command line turns on and off, the other flags, and the words after them. */
-export function readOptions(args: readonly string[]): { changes: Partial<Options>; letters: string; words: string[] | undefined } {
+export function readOptions(args: readonly string[]): {
+  changes: Partial<Options>;
+  letters: string;
+  words: string[] | undefined;
+} {
   const changes: Partial<Options> = {};
   let letters = "";
   for (let index = 0; index < args.length; index++) {
@@ -41,7 +45,10 @@ export function refreshShellOptions(state: State): State {
 const set: Builtin = ({ state, call }) => {
   const { changes, words } = readOptions(call.args);
   const disabledAt = changes.errexit === undefined ? state.options.disabledAt : changes.errexit ? undefined : call.at;
-  const changed = { ...withOptions(state, { ...changes, disabledAt }), args: words ? [state.args[0] ?? "", ...words] : state.args };
+  const changed = {
+    ...withOptions(state, { ...changes, disabledAt }),
+    args: words ? [state.args[0] ?? "", ...words] : state.args,
+  };
   return succeed(state.env.has("SHELLOPTS") ? refreshShellOptions(changed) : changed);
 };
 
@@ -55,7 +62,9 @@ const moveTo = (state: State, cwd: string): State => ({ ...assign(state, "OLDPWD
 
 const cd: Builtin = ({ state, call }) => {
   const target = call.args.find((arg) => !/^-[LPe-]$/.test(arg)) ?? Unknown.input;
-  return succeed(moveTo(state, target === "-" ? scalar(state.variables.get("OLDPWD")) || state.cwd : call.resolve(target)));
+  return succeed(
+    moveTo(state, target === "-" ? scalar(state.variables.get("OLDPWD")) || state.cwd : call.resolve(target)),
+  );
 };
 
 export const SETTING_BUILTINS: Record<string, Builtin> = {
@@ -63,6 +72,8 @@ export const SETTING_BUILTINS: Record<string, Builtin> = {
   shopt,
   cd,
   pwd: ({ state }) => succeed(print(state, `${state.cwd}\n`)),
-  pushd: (launch) => cd({ ...launch, state: { ...launch.state, folderStack: [...launch.state.folderStack, launch.state.cwd] } }),
-  popd: ({ state }) => succeed({ ...moveTo(state, state.folderStack.at(-1) ?? state.cwd), folderStack: state.folderStack.slice(0, -1) }),
+  pushd: (launch) =>
+    cd({ ...launch, state: { ...launch.state, folderStack: [...launch.state.folderStack, launch.state.cwd] } }),
+  popd: ({ state }) =>
+    succeed({ ...moveTo(state, state.folderStack.at(-1) ?? state.cwd), folderStack: state.folderStack.slice(0, -1) }),
 };

@@ -52,7 +52,8 @@ export function readInto(state: State, args: readonly string[], line: string): S
   const names = parsed.words.length > 0 ? parsed.words : ["REPLY"];
   if (names.length === 1) return assign(state, names[0] ?? "", line);
   const fits = isKnown(line) && words.length >= names.length;
-  const valueAt = (index: number): string => (index === names.length - 1 ? words.slice(index).join(" ") : (words[index] ?? ""));
+  const valueAt = (index: number): string =>
+    index === names.length - 1 ? words.slice(index).join(" ") : (words[index] ?? "");
   return names.reduce((next, name, index) => assign(next, name, fits ? valueAt(index) : derivedFrom(line)), state);
 }
 
@@ -62,7 +63,9 @@ const read: Builtin = (launch) => {
   const line = call.args.includes("-d") ? input : (input.split("\n")[0] ?? "");
   const filled = readInto(state, call.args, call.env.get("IFS") ? derivedFrom(line) : line);
   const isEmpty = equals(input, "");
-  return isEmpty === undefined ? ask({ ...launch, state: filled }, { origins: derivedFrom(input), guardWhen: true }) : [withStatus(filled, Number(isEmpty))];
+  return isEmpty === undefined
+    ? ask({ ...launch, state: filled }, { origins: derivedFrom(input), guardWhen: true })
+    : [withStatus(filled, Number(isEmpty))];
 };
 
 const mapfile: Builtin = ({ state, call }) => {
@@ -72,7 +75,9 @@ const mapfile: Builtin = ({ state, call }) => {
 
 const shift: Builtin = ({ state, call }) => {
   const count = Number(call.args[0] ?? 1);
-  return count < state.args.length ? succeed({ ...state, args: state.args.toSpliced(1, count), assumed: undefined }) : [withStatus(state, 1)];
+  return count < state.args.length
+    ? succeed({ ...state, args: state.args.toSpliced(1, count), assumed: undefined })
+    : [withStatus(state, 1)];
 };
 
 const getopts: Builtin = ({ state, call }) => {
@@ -89,7 +94,8 @@ const getopts: Builtin = ({ state, call }) => {
 export const VARIABLE_BUILTINS: Record<string, Builtin> = {
   ...Object.fromEntries(DECLARATIONS.map((name): [string, Builtin] => [name, ({ state }) => succeed(state)])),
   unset: ({ state, call }) => succeed(call.args.reduce((next, name) => assign(next, name, undefined), state)),
-  let: ({ state, call, context, isReaction }) => runScript(sourceAt(`((${call.args.join(",")}))`, call.at), [state], apart(context, isReaction)),
+  let: ({ state, call, context, isReaction }) =>
+    runScript(sourceAt(`((${call.args.join(",")}))`, call.at), [state], apart(context, isReaction)),
   readarray: mapfile,
   mapfile,
   read,

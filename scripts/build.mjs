@@ -1,0 +1,53 @@
+// Builds dist/: the command, its V8 code cache, and the library with its types.
+import { execFileSync } from "node:child_process";
+import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { parseArgs } from "node:util";
+import { build } from "esbuild";
+
+const { outdir } = parseArgs({ options: { outdir: { type: "string", default: "dist" } } }).values;
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
+
+const common = {
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  mainFields: ["module", "main"],
+  external: Object.keys(manifest.dependencies),
+  legalComments: "linked",
+  logLevel: "warning",
+};
+const commonJs = { ...common, format: "cjs", define: { "import.meta.url": "__filename" } };
+
+rmSync(join(outdir, "cli.cjs.cache"), { force: true });
+await Promise.all([
+  build({
+    ...commonJs,
+    entryPoints: ["src/cli/main.ts"],
+    outfile: join(outdir, "cli.cjs"),
+    minifyWhitespace: true,
+    legalComments: "external",
+  }),
+  build({
+    ...commonJs,
+    entryPoints: ["src/cli/bin.ts"],
+    outfile: join(outdir, "groundwire.cjs"),
+    banner: { js: "#!/usr/bin/env node" },
+  }),
+  build({
+    ...common,
+    entryPoints: ["src/index.ts"],
+    outfile: join(outdir, "index.js"),
+    format: "esm",
+    banner: {
+      js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+    },
+  }),
+]);
+chmodSync(join(outdir, "groundwire.cjs"), 0o755);
+
+if (outdir === "dist") {
+  const compiler = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin", "tsc");
+  execFileSync(process.execPath, [compiler, "--noCheck"], { stdio: "inherit" });
+}

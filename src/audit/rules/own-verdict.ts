@@ -1,0 +1,67 @@
+import type { Basis } from "../../trace/trace.ts";
+import { reportChain, type Sighting } from "../sightings.ts";
+import { falseGreen, type Finder, type Rule } from "./rule.ts";
+
+const RULES: Partial<Record<Basis, Rule>> = {
+  model: falseGreen(
+    "model-decides",
+    "warning",
+    "A language model's answer gates the change",
+    "Keep the review as advice, and let tests, types or a linter decide.",
+  ),
+  rerecorded: falseGreen(
+    "expected-values-regenerated",
+    "error",
+    "The expected values are regenerated before the comparison",
+    "Regenerate them by hand, commit them, and let CI only compare.",
+  ),
+  author: falseGreen(
+    "author-decides",
+    "warning",
+    "Something that the author sets stands in for a check",
+    "Run the check itself, and let its status decide.",
+  ),
+};
+
+export const OWN_VERDICT_RULES = Object.values(RULES);
+
+/** A model that only comments, or a label that only holds a change back, does not pass for a check. */
+function passesForCheck({ check }: Sighting, title: string): boolean {
+  if (check.basis === "model")
+    return check.kind === "assertion" || /\b(gate|approv\w*|verdict|block\w*)\b/i.test(title);
+  return check.basis !== "author" || /test|verif|\bqa\b/i.test(title);
+}
+
+export const findOwnVerdicts: Finder = ({ steps }) =>
+  steps.flatMap(({ edge, site, sightings }) => {
+    const gating = sightings.filter(({ check }) => check.fate.outcome === "gates");
+    const sighting = gating.findLast((each) => RULES[each.check.basis] && passesForCheck(each, site.title));
+    const rule = sighting && RULES[sighting.check.basis];
+    if (!sighting || !rule) return [];
+    const { check, seen } = sighting;
+    const meetsChanges = seen.some(({ run }) => run.trigger.gatesChanges);
+    if (!meetsChanges && check.basis !== "rerecorded") return [];
+    // Regenerating is sound where the result is then compared with what is committed, or is committed itself.
+    const isCompared = steps.some((other) =>
+      other.sightings.some(
+        (each) =>
+          each.check.tool === "git" &&
+          each.check.fate.outcome === "gates" &&
+          each.seen.some(({ run }) => run === seen[0]?.run),
+      ),
+    );
+    if (
+      check.basis === "rerecorded" &&
+      (isCompared || (!meetsChanges && /update|regen|record|bless/i.test(`${site.title} ${site.job}`)))
+    )
+      return [];
+    const message = `${rule.title.charAt(0).toLowerCase()}${rule.title.slice(1)}: ${check.because?.detail ?? `\`${check.tool}\` decides`}`;
+    return {
+      rule,
+      severity: meetsChanges ? rule.severity : "warning",
+      message,
+      edge,
+      at: check.because?.at ?? site.at,
+      chain: reportChain(check),
+    };
+  });

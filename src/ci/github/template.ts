@@ -1,0 +1,94 @@
+import type { Expr } from "@actions/expressions/ast";
+import type { Data } from "../../repo/data.ts";
+import { replaceInSource, type Source } from "../../repo/source.ts";
+import { originsOf, Unknown } from "../../trace/value.ts";
+import { type Decision, NO } from "../pipeline.ts";
+import { Dictionary, toText, truthOf, type Value } from "./expression-value.ts";
+import { evaluate, parseExpression, type Scope } from "./expression.ts";
+
+/** `}}` inside a quoted string does not end the expression. */
+const EXPRESSION = /\$\{\{((?:'[^']*'|[^'}]|\}(?!\}))*)\}\}/g;
+const STATUS_FUNCTION = /\b(success|failure|always|cancelled)\s*\(/i;
+
+/** Workflows repeat a few expressions very often, and so does a fleet. The bound keeps memory flat. */
+const parsed = new Map<string, Expr | undefined>();
+const MAX_PARSED = 5000;
+
+export function evaluateText(expression: string, scope: Scope): Value {
+  if (!parsed.has(expression)) {
+    if (parsed.size >= MAX_PARSED) parsed.clear();
+    parsed.set(expression, parseExpression(expression));
+  }
+  const tree = parsed.get(expression);
+  return tree ? evaluate(tree, scope) : Unknown.input;
+}
+
+/** The expression, if the text is exactly one. */
+function wholeExpression(text: string): string | undefined {
+  const trimmed = text.trim();
+  if (!trimmed.startsWith("${{")) return undefined;
+  const [first] = trimmed.matchAll(EXPRESSION);
+  return first?.[0].length === trimmed.length ? first[1] : undefined;
+}
+
+const fill = (text: string, scope: Scope): string =>
+  text.includes("${{")
+    ? text.replace(EXPRESSION, (_, expression: string) => toText(evaluateText(expression, scope)))
+    : text;
+
+export const fillText = (data: Data | undefined, scope: Scope): string | undefined => {
+  const text = data?.text();
+  return text === undefined ? undefined : fill(text, scope);
+};
+
+/** A scalar with its expressions filled in, as the runner does before the shell sees it. */
+export function fillSource(data: Data, scope: Scope): Source {
+  const source = data.source();
+  return source.text.includes("${{")
+    ? replaceInSource(source, EXPRESSION, (match) => toText(evaluateText(match[1] ?? "", scope)))
+    : source;
+}
+
+/** Any YAML value with its expressions evaluated. One that is a whole scalar keeps its type. */
+export function fillValue(data: Data, scope: Scope): Value {
+  const { value } = data;
+  if (Array.isArray(value)) return value.map((item) => fillValue(item, scope));
+  if (value instanceof Map) return new Dictionary([...value].map(([name, item]) => [name, fillValue(item, scope)]));
+  if (typeof value !== "string") return value;
+  const expression = wholeExpression(value);
+  return expression === undefined ? fill(value, scope) : evaluateText(expression, scope);
+}
+
+/** The entries of an `env:` block, which may be one expression. */
+export function fillEnv(data: Data | undefined, scope: Scope): [string, string][] {
+  if (!data) return [];
+  const block = fillValue(data, scope);
+  return block instanceof Dictionary ? block.entries.map(([name, value]) => [name, toText(value)]) : [];
+}
+
+const decision = (holds: Decision["holds"], data: Data, value: Value): Decision => ({
+  holds,
+  at: data.at,
+  text: data.text()?.replace(/\s+/g, " ").trim(),
+  origins: originsOf(toText(value)),
+});
+
+/** An `if:`. Unless it calls a status function, `success()` is required as well. */
+export function decide(condition: Data | undefined, scope: Scope): Decision {
+  const text = condition?.text()?.trim();
+  if (!condition || !text) return { holds: scope.succeeded };
+  const expression = wholeExpression(text) ?? text;
+  // Text around an expression makes the whole a string, which is always true.
+  const value = expression.includes("${{") ? true : evaluateText(expression, scope);
+  const own = truthOf(value);
+  const required = STATUS_FUNCTION.test(expression) ? true : scope.succeeded;
+  const holds = own === false || required === false ? false : own && required;
+  return { ...decision(holds, condition, value), deliberate: /^\s*(false|0)\s*($|&&)|&&\s*false\s*$/.test(expression) };
+}
+
+/** A `continue-on-error:`. */
+export function tolerance(setting: Data | undefined, scope: Scope): Decision {
+  if (!setting) return NO;
+  const value = fillValue(setting, scope);
+  return { ...decision(value === "false" ? false : truthOf(value), setting, value), text: "continue-on-error" };
+}

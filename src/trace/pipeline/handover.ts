@@ -1,0 +1,77 @@
+import type { Conclusion, Finished, Step, StepState, Work } from "../../ci/pipeline.ts";
+import type { Trace } from "../trace.ts";
+import { utilityReaders } from "../utilities/index.ts";
+import { derivedFrom, either, Unknown } from "../value.ts";
+import { ANY_NAME, ENV_FILE, OUTPUT_FILE, readAssignments, type Writes } from "../writes.ts";
+
+/** What a step leaves for later steps. */
+export interface Handover extends Pick<Finished, "outputs" | "otherOutputs"> {
+  readonly exports: ReadonlyMap<string, string>;
+}
+
+export const START: StepState = { failed: false, steps: new Map(), exported: new Map() };
+
+export const NO_HANDOVER: Handover = { outputs: new Map(), exports: new Map() };
+
+/** Actions that are known to export nothing but the variables of a toolchain. */
+const PLAIN_ACTION = /checkout|setup|cache|artifact|toolchain/;
+
+/** Whether the work may set outputs and variables in ways that the trace does not show. */
+function hasHiddenEffects(work: Work, trace: Trace): boolean {
+  if (work.kind !== "script") return true;
+  return (
+    trace.checks.some(({ basis }) => basis === "opaque" || basis === "run" || basis === "assertion") ||
+    trace.activities.some(({ role, tool }) => role === "bookkeeping" && !Object.hasOwn(utilityReaders, tool))
+  );
+}
+
+export function handoverOf(work: Work, trace: Trace, writes: Writes | undefined = trace.writes): Handover {
+  const outputs = readAssignments(writes?.get(OUTPUT_FILE) ?? "");
+  for (const [, name = "", value = ""] of trace.stdout?.matchAll(/^::set-output name=([\w-]+)::(.*)$/gm) ?? [])
+    outputs.set(name, value);
+  const exports = readAssignments(writes?.get(ENV_FILE) ?? "");
+  const isHidden = hasHiddenEffects(work, trace);
+  if (isHidden && !(work.kind === "action" && PLAIN_ACTION.test(work.name))) exports.set(ANY_NAME, Unknown.input);
+  const mayHaveOthers = isHidden || trace.checks.length > 0;
+  const otherOutputs =
+    outputs.get(ANY_NAME) ??
+    (mayHaveOthers ? derivedFrom(work.kind === "script" ? "" : (trace.stdout ?? "")) : undefined);
+  return { outputs, exports, otherOutputs };
+}
+
+/** Where it is not known whether the step ran, what it sets may also keep its old value. */
+const perhaps = (
+  values: ReadonlyMap<string, string>,
+  before: ReadonlyMap<string, string> | undefined,
+  origin: string,
+): Map<string, string> =>
+  new Map([...values].map(([name, value]) => [name, either(value, before?.get(name) ?? "", origin)]));
+
+export interface Ended {
+  readonly outcome: Conclusion | undefined;
+  readonly isTolerated?: boolean;
+  /** The origin of what decides whether it ran, when that is open. */
+  readonly origins?: string;
+}
+
+/** The job's state once a step has ended. */
+export function afterStep(
+  state: StepState,
+  step: Step,
+  handover: Handover,
+  { outcome, isTolerated, origins }: Ended,
+): StepState {
+  const conclusion = outcome === "failure" && isTolerated ? "success" : outcome;
+  const origin = origins || Unknown.input;
+  const outputs = outcome === undefined ? perhaps(handover.outputs, undefined, origin) : handover.outputs;
+  const exports = outcome === undefined ? perhaps(handover.exports, state.exported, origin) : handover.exports;
+  const changesEnv = [...exports].some(([name, value]) => state.exported.get(name) !== value);
+  return {
+    failed: state.failed || conclusion === "failure",
+    steps:
+      step.id === undefined
+        ? state.steps
+        : new Map(state.steps).set(step.id, { outcome, conclusion, outputs, otherOutputs: handover.otherOutputs }),
+    exported: changesEnv ? new Map([...state.exported, ...exports]) : state.exported,
+  };
+}

@@ -1,0 +1,72 @@
+import type { Job, Pipeline } from "../../ci/pipeline.ts";
+import type { Repo } from "../../repo/repo.ts";
+import { formatLocation } from "../../repo/source.ts";
+import { Workspace } from "../workspace.ts";
+import { JobsRun } from "./jobs.ts";
+import { Ledger } from "./ledger.ts";
+import type { Stage } from "./leg.ts";
+import { Machine } from "./machine.ts";
+import type { JobRun, ObservedStep, SummaryFault } from "./observation.ts";
+import { examineSummaries } from "./summaries.ts";
+
+/** Steps that one trigger of one pipeline may run, legs and callers multiplied out. */
+const STEP_BUDGET = 150_000;
+
+export interface ObservedJob {
+  readonly job: Job;
+  readonly runs: JobRun[];
+  isStarted: boolean;
+}
+
+export interface Observed {
+  readonly steps: readonly ObservedStep[];
+  readonly jobs: readonly ObservedJob[];
+  readonly summaryFaults: readonly SummaryFault[];
+}
+
+const identify = (job: Job): string => `${formatLocation(job.at)} ${job.id}`;
+
+/** Runs every pipeline, on paper, for each of its triggers. */
+export function observe(repo: Repo, pipelines: readonly Pipeline[]): Observed {
+  const ledger = new Ledger();
+  const jobs = new Map<string, ObservedJob>();
+  const skipped = new Map<string, () => void>();
+  const summaryFaults: SummaryFault[] = [];
+  const machine = new Machine(new Workspace(repo));
+
+  const runPipeline = (pipeline: Pipeline): void => {
+    for (const trigger of pipeline.triggers) {
+      let budget = STEP_BUDGET;
+      const stage: Stage = {
+        repo,
+        ledger,
+        machine,
+        admit: () => budget-- > 0,
+        isNeverStarted: (job) => jobs.get(identify(job))?.isStarted !== true,
+        skipJob(job, trace) {
+          if (!skipped.has(identify(job))) skipped.set(identify(job), trace);
+        },
+        noteJob(job, run, isStarted) {
+          const seen = jobs.get(identify(job)) ?? { job, runs: [], isStarted };
+          seen.runs.push(run);
+          seen.isStarted ||= isStarted;
+          jobs.set(identify(job), seen);
+        },
+      };
+      const run = new JobsRun(pipeline.jobs, { pipeline, trigger, jobs: [], leg: "", conditions: [] }, stage);
+      run.record();
+      summaryFaults.push(...examineSummaries(run));
+    }
+  };
+  const traceSkipped = (): void => {
+    for (const [key, trace] of skipped) if (!jobs.has(key)) trace();
+  };
+
+  for (const pipeline of pipelines) if (!pipeline.onlyCalled) runPipeline(pipeline);
+  traceSkipped();
+  // Workflows that only call each other are reached by nothing above.
+  for (const pipeline of pipelines)
+    if (pipeline.onlyCalled && !pipeline.jobs.some((job) => jobs.has(identify(job)))) runPipeline(pipeline);
+  traceSkipped();
+  return { steps: ledger.close(), jobs: [...jobs.values()], summaryFaults };
+}

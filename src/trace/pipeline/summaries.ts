@@ -1,0 +1,108 @@
+import type { Job } from "../../ci/pipeline.ts";
+import { failedJob, type JobRecord, type JobsRun } from "./jobs.ts";
+import type { SummaryFault } from "./observation.ts";
+
+const tracesOf = ({ legs }: JobRecord) => legs.flatMap((leg) => leg.steps.runs.map(({ trace }) => trace));
+
+/** Whether a defect can make the job fail. */
+function canFail(record: JobRecord): boolean {
+  if (record.called.some((run) => run.records.some(canFail))) return true;
+  const gating = { ...record, legs: record.legs.filter(({ leg }) => !leg.tolerated.holds) };
+  return tracesOf(gating).some(({ checks }) =>
+    checks.some(({ basis, fate }) => basis === "tool" && fate.outcome === "gates"),
+  );
+}
+
+/** A summary job has `needs` and only prints or tests results. */
+function onlyPrintsOrTests(record: JobRecord): boolean {
+  const isChore = (tool: string): boolean =>
+    /^(jq|test|grep|sleep|date|exit|python|node|github-script)$|checkout|harden-runner|alls-green/.test(tool);
+  const isSummary = tracesOf(record).every(
+    ({ checks, activities }) =>
+      checks.every(({ basis }) => basis === "relay") && activities.every(({ tool }) => isChore(tool)),
+  );
+  return (
+    isSummary &&
+    record.job.needs.length > 0 &&
+    record.legs.length > 0 &&
+    record.called.length === 0 &&
+    !record.job.callsOutside
+  );
+}
+
+function ancestorsOf(job: Job, records: readonly JobRecord[]): Set<string> {
+  const above = new Set(job.needs);
+  for (const { job: other } of records.toReversed())
+    if (above.has(other.id)) for (const id of other.needs) above.add(id);
+  return above;
+}
+
+/** Fails each job in turn and watches the jobs that sum up the others. Steps that then fail are noted as relays. */
+export function examineSummaries(run: JobsRun): SummaryFault[] {
+  const { records } = run;
+  const inner = records.flatMap(({ called }) => called.flatMap(examineSummaries));
+  // A job that only runs after a failure may be the red half of a pair that shares one name.
+  const candidates = records.filter(
+    (record) => record.job.needs.length > 0 && (record.decision.holds === false || onlyPrintsOrTests(record)),
+  );
+  const mayRelay = new Set(
+    records
+      .filter((record) => record.job.needs.length > 0 && (candidates.includes(record) || !canFail(record)))
+      .map(({ job }) => job),
+  );
+  if (mayRelay.size === 0) return inner;
+
+  const fallible = records.filter(canFail).map(({ job }) => job);
+  const outcomes = new Map(
+    records.flatMap(({ job }) => {
+      const usual = run.results.get(job.id);
+      const isNeeded = records.some((record) => record.job.needs.includes(job.id));
+      return usual && isNeeded && usual.outcome !== "skipped"
+        ? [[job, run.replay(job, failedJob(usual), (other) => mayRelay.has(other))] as const]
+        : [];
+    }),
+  );
+  for (const ends of outcomes.values())
+    for (const { raised } of ends.values()) if (raised?.isCertain) raised.leg.noteRelay(raised.step);
+
+  const summaries = candidates.filter(
+    (record) => record.decision.holds !== false && !records.some(({ job }) => job.needs.includes(record.job.id)),
+  );
+  const faults = summaries.flatMap((record): SummaryFault[] => {
+    const { job: summary, legs } = record;
+    const twins = candidates.map(({ job }) => job).filter((job) => job.name === summary.name);
+    const raisedBy = (job: Job) => twins.map((twin) => outcomes.get(job)?.get(twin)?.raised).find(Boolean);
+    const readsResults = tracesOf(record).some(
+      ({ checks, status }) => status === 0 && checks.some(({ tool }) => !/alls-green/.test(tool)),
+    );
+    const isSkippedBy = (job: Job): boolean => outcomes.get(job)?.get(summary)?.decision.holds === false;
+    const isRelayed = (job: Job): boolean => raisedBy(job) !== undefined || (readsResults && !isSkippedBy(job));
+    const relay = fallible.map(raisedBy).find(Boolean);
+    const [first] = legs;
+    const steps = first?.steps.runs ?? [];
+    const site = (relay?.step ?? steps.findLast(({ work }) => work?.kind !== "action")?.step ?? steps.at(-1)?.step)
+      ?.sites[0];
+    if (!first || !site) return [];
+
+    const above = ancestorsOf(summary, records);
+    const coveredElsewhere = new Set(summaries.flatMap(({ job }) => [...ancestorsOf(job, records)]));
+    const kindOf = (job: Job): SummaryFault["kind"] | undefined => {
+      if (!above.has(job.id)) return coveredElsewhere.has(job.id) ? undefined : "misses-job";
+      if (isRelayed(job)) return undefined;
+      if (isSkippedBy(job)) return "skipped";
+      return summary.needs.includes(job.id) ? "ignores-result" : "misses-upstream";
+    };
+    const relaysSome = fallible.some((job) => above.has(job.id) && isRelayed(job));
+    return (["skipped", "ignores-result", "misses-upstream", "misses-job"] as const).flatMap((kind) => {
+      const missed = fallible.filter((job) => kindOf(job) === kind);
+      const at =
+        kind === "skipped"
+          ? (record.decision.at ?? summary.at)
+          : kind === "ignores-result"
+            ? site.at
+            : (summary.needsAt ?? summary.at);
+      return missed.length === 0 ? [] : { kind, run: first.run, summary, site, at, missed, relaysSome };
+    });
+  });
+  return [...inner, ...faults];
+}
