@@ -1,0 +1,107 @@
+import type { Data } from "../../repo/data.ts";
+import { replaceInSource } from "../../repo/source.ts";
+import type { Os } from "../../trace/call.ts";
+import { display, isKnown, Unknown } from "../../trace/value.ts";
+import { type Decision, type Leg, NO, type Step, type Work } from "../pipeline.ts";
+import { isOff, textEntries } from "../shared/data.ts";
+import { allHold } from "../shared/logic.ts";
+import { osNamedIn } from "../shared/os.ts";
+import { mayBeSet, siteOf } from "../shared/steps.ts";
+import type { Occasion } from "../shared/variants.ts";
+import { decideStep, jobStatus } from "./conditions.ts";
+import { agentVariables, Variables } from "./variables.ts";
+import { STEP_KEYS, workOf } from "./work.ts";
+
+/** A job with what it inherits from its stage and pipeline. */
+export interface JobPlan {
+  readonly id: string;
+  readonly data: Data;
+  readonly steps: readonly Data[];
+  readonly pool: Data | undefined;
+  readonly variables: ReadonlyMap<string, string>;
+  guardOf(step: Data): Decision;
+}
+
+const SET_BY_SCRIPT = /##vso\[task\.setvariable\s[^\]]*?variable=([\w.-]+)/gi;
+
+function rowsOf({ data, steps }: JobPlan): [label: string, values: [string, string][]][] {
+  const matrix = data.get("strategy", "matrix");
+  const rows = matrix?.entries() ?? [];
+  // What a script sets is only known at run time, whatever the variable held before.
+  const changed = steps
+    .flatMap((step) => [...step.entries(), ...(step.get("inputs")?.entries() ?? [])])
+    .flatMap(([, value]) => [...(value.text() ?? "").matchAll(SET_BY_SCRIPT)])
+    .map(([, name = ""]): [string, string] => [name, Unknown.input]);
+  const lowerCased = (values: [string, string][]): [string, string][] =>
+    values.map(([name, value]) => [name.toLowerCase(), value]);
+  if (rows.length === 0) return [["", lowerCased(changed)]];
+  return rows.map(([label, row]) => [display(label), lowerCased([...textEntries(row), ...changed])]);
+}
+
+/** Without a pool, a job runs on a hosted Ubuntu agent. */
+function osOf(pool: Data | undefined, variables: Variables): Os | undefined {
+  if (!pool) return "linux";
+  const labels = pool.isMap ? ["os", "vmImage", "image", "demands", "name"].map((key) => pool.get(key)) : [pool];
+  return labels.map((label) => osNamedIn(variables.resolve(label?.texts().join(" ") ?? ""))).find(Boolean);
+}
+
+function toleranceOf(holder: Data, variables: Variables): Decision {
+  const setting = holder.get("continueOnError");
+  if (!setting) return NO;
+  const value = variables.resolve(setting.text() ?? "");
+  return {
+    holds: isKnown(value) ? /^(true|yes|on)$/i.test(value) : undefined,
+    at: setting.at,
+    text: "continueOnError: true",
+  };
+}
+
+/** A job that reads its own status does different work after a failure. */
+function withJobStatus(work: Work, status: string): Work {
+  if (work.kind !== "script" || !/agent.jobstatus/i.test(work.script.text)) return work;
+  const script = replaceInSource(work.script, /\$\(agent\.jobstatus\)/gi, () => status);
+  return { ...work, script, env: new Map(work.env).set("AGENT_JOBSTATUS", status) };
+}
+
+function titleOf(step: Data): string {
+  const key = [...STEP_KEYS, "template"].find((candidate) => step.get(candidate));
+  return step.get("displayName")?.text() ?? (key === "checkout" ? key : step.get(key ?? "")?.text()) ?? "step";
+}
+
+/** A job's legs, for any trigger. Only conditions see the trigger, so a script is traced once for all of them. */
+export function legsOf(job: JobPlan): (predefined: Occasion["value"]) => Leg[] {
+  const legs = rowsOf(job).map(([label, row]) => {
+    const own = new Map([...job.variables, ...row]);
+    const os = osOf(job.pool, new Variables(own));
+    const written = new Map([...own, ...agentVariables(os)]);
+    const fixed = new Variables(written, (name) => (name === "agent.jobstatus" ? "$(Agent.JobStatus)" : undefined));
+    const environment = fixed.environment();
+    const steps = job.steps.map((step, position) => {
+      const enabled = step.get("enabled");
+      const work = workOf(step, os, fixed, environment);
+      const tolerated = toleranceOf(step, fixed);
+      const sites = [siteOf(step, step.at.path === job.data.at.path ? job.id : step.at.path, titleOf(step))];
+      return (variables: Variables): Step => ({
+        sites,
+        id: step.get("name")?.text() ?? `#${position}`,
+        runs: (state) =>
+          isOff(enabled)
+            ? { holds: false, at: enabled?.at, text: "enabled: false", deliberate: true }
+            : allHold(job.guardOf(step), decideStep(step.get("condition"), state, variables)),
+        tolerated: () => tolerated,
+        work: (state) => withJobStatus(work, jobStatus(state)),
+      });
+    });
+    return (predefined: Occasion["value"]): Leg => {
+      const variables = new Variables(written, predefined);
+      return {
+        label,
+        os,
+        mayBeSet,
+        tolerated: toleranceOf(job.data, fixed),
+        steps: steps.map((step) => step(variables)),
+      };
+    };
+  });
+  return (predefined) => legs.map((leg) => leg(predefined));
+}
