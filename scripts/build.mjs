@@ -1,8 +1,8 @@
 // Builds dist/: the command, its V8 code cache, and the library with its types.
 import { execFileSync } from "node:child_process";
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
 
@@ -21,7 +21,9 @@ const common = {
 const commonJs = { ...common, format: "cjs", define: { "import.meta.url": "__filename" } };
 
 rmSync(join(outdir, "cli.cjs.cache"), { force: true });
+const warmer = join(outdir, "warm.cjs");
 await Promise.all([
+  build({ ...commonJs, entryPoints: ["src/cli/warm.ts"], outfile: warmer }),
   build({
     ...commonJs,
     entryPoints: ["src/cli/main.ts"],
@@ -46,6 +48,10 @@ await Promise.all([
   }),
 ]);
 chmodSync(join(outdir, "groundwire.cjs"), 0o755);
+
+const samples = ["examples/basket", ...readdirSync("tests/cases").map((name) => `tests/cases/${name}/broken`)];
+execFileSync(process.execPath, [warmer, resolve(outdir, "cli.cjs"), ...samples], { stdio: "inherit" });
+rmSync(warmer);
 
 if (outdir === "dist") {
   const compiler = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin", "tsc");

@@ -78,6 +78,9 @@ export function replaceInSource(source: Source, pattern: RegExp, replace: (match
 const isBlank = (character: string | undefined): boolean =>
   character === " " || character === "\n" || character === "\t";
 
+const isNumericEscape = (text: string, at: number): boolean =>
+  text[at] === "\\" && /^[uUx][\da-fA-F]{2}/.test(text.slice(at + 1, at + 4));
+
 /**
  * The decoded value of a string written at `start` to `end` of a file. Decoding folds and removes white space and
  * drops quotes and escapes, but keeps the other characters in order, so the two are aligned by walking both.
@@ -91,10 +94,9 @@ export function decodedSource(value: string, file: Source, start: number, end: n
       const character = value[index];
       if (!isBlank(character)) {
         let next = raw;
-        while (next < end && file.text[next] !== character) next++;
-        // A character written as an escape, such as \u00e9, has no twin; it stays where the walk is.
-        const escaped = next === end || /\\[uUx]/.test(file.text.slice(raw, next));
-        if (!escaped) raw = next + 1;
+        // A character written as an escape, such as \u00e9, stands where the escape does.
+        while (next < end && file.text[next] !== character && !isNumericEscape(file.text, next)) next++;
+        if (next < end) raw = next + 1;
       }
       found[index] = Math.max(start, raw - 1);
     }

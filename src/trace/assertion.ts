@@ -7,7 +7,8 @@ import { Unknown } from "./value.ts";
  * What it means to require something of values with these origins. A test of the repository, the product or a
  * result is a check; a test of inputs, look-ups and downloads only guards the plumbing.
  */
-export function assertion(call: Call, origins: string, tool: string, kind: CheckKind = "assertion"): Trace {
+export function assertion(call: Call, origins: string, program: string, kind: CheckKind = "assertion"): Trace {
+  const tool = program.startsWith("[") ? "test" : program;
   const { at } = call;
   if (origins.includes(Unknown.model)) {
     const because = { at, detail: `\`${tool}\` tests text that a language model wrote` };

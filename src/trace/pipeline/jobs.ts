@@ -129,21 +129,19 @@ export class JobsRun {
     const { caller, stage } = this;
     const conditions =
       decision.holds === undefined && decision.at ? [...caller.conditions, decision] : caller.conditions;
-    const legs = job
-      .legs(state)
-      .map(
-        (leg) =>
-          new LegRun(
-            leg,
-            {
-              ...caller,
-              jobs: [...caller.jobs, job],
-              leg: [caller.leg, leg.label].filter(Boolean).join(" / "),
-              conditions,
-            },
-            stage,
-          ),
-      );
+    const legs = job.legs(state).map(
+      (leg) =>
+        new LegRun(
+          leg,
+          {
+            ...caller,
+            jobs: [...caller.jobs, job],
+            leg: [caller.leg, leg.label].filter(Boolean).join(" / "),
+            conditions,
+          },
+          stage,
+        ),
+    );
     const called = legs.flatMap(({ leg, run }) =>
       leg.calls && stage.admit() ? new JobsRun(leg.calls.jobs, run, stage) : [],
     );

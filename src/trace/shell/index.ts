@@ -2,7 +2,8 @@ import type { Source } from "../../repo/source.ts";
 import { assertion } from "../assertion.ts";
 import type { Call, ShellOptions } from "../call.ts";
 import { CLEAN, Experiment, isClean } from "../experiment.ts";
-import type { Trace } from "../trace.ts";
+import { untraced } from "../fate.ts";
+import { mapChecks, type Trace } from "../trace.ts";
 import { Unknown } from "../value.ts";
 import type { Context } from "./context.ts";
 import { runScript } from "./interpreter.ts";
@@ -11,7 +12,7 @@ import type { State } from "./state.ts";
 import { runTrap } from "./subshell.ts";
 
 export function conclude(states: State[], context: Context): Trace {
-  const { experiment } = context.process;
+  const { experiment, expectedToFail } = context.process;
   const ended = runTrap("EXIT", states, context);
   const clean = ended.filter(isClean);
   const green = clean.filter(({ status }) => status === 0);
@@ -27,13 +28,17 @@ export function conclude(states: State[], context: Context): Trace {
     world: state,
     status: state.murky && state.status === 0 ? undefined : state.status,
   }));
-  return experiment.conclude(endings, origin);
+  return mapChecks(experiment.conclude(endings, origin), (check) => {
+    const at = check.fate.outcome === "gates" ? expectedToFail.get(check.key) : undefined;
+    const detail = `\`${check.tool}\` is expected to fail here, so its success is what turns the step red`;
+    return at ? { ...check, fate: untraced({ code: "expected-to-fail", at, detail }) } : check;
+  });
 }
 
 /** Interprets one bash or sh process. */
 export function traceShell(call: Call, script: Source, options: ShellOptions): Trace {
   const context: Context = {
-    process: { call, options, experiment: new Experiment(), forks: 0, absences: 0 },
+    process: { call, options, experiment: new Experiment(), expectedToFail: new Map(), forks: 0, absences: 0 },
     source: script,
     hops: [],
     want: "alone",

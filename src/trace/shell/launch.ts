@@ -1,9 +1,7 @@
-import type { Location } from "../../repo/source.ts";
 import { assertion } from "../assertion.ts";
 import type { Call } from "../call.ts";
 import { isClean } from "../experiment.ts";
-import { untraced } from "../fate.ts";
-import { type Check, mapChecks, type Trace, via } from "../trace.ts";
+import { type Check, type Trace, via } from "../trace.ts";
 import type { Question } from "../utilities/test.ts";
 import { display, Unknown } from "../value.ts";
 import { mergeWrites } from "../writes.ts";
@@ -66,22 +64,11 @@ export function ask(launch: Launch, question: Question, asserted?: Trace): State
   return finish(launch, { ...(asserted ?? placed(assertion(call, origins, call.program), call)), stdout: "" }, !wanted);
 }
 
-const COMPARISONS = /^(diff|cmp|git|jq)$/;
+/** Unlike a search, a comparison has no use but its verdict. */
+const isComparison = ({ checks }: Trace): boolean => checks.some(({ kind, tool }) => kind === "drift" || tool === "jq");
 
 const without = (trace: Trace, unwanted: (check: Check) => boolean): Trace =>
   trace.checks.some(unwanted) ? { ...trace, checks: trace.checks.filter((check) => !unwanted(check)) } : trace;
-
-const expectedToFail = (check: Check, at: Location): Check =>
-  check.basis === "tool" && check.fate.outcome === "gates"
-    ? {
-        ...check,
-        fate: untraced({
-          code: "expected-to-fail",
-          at,
-          detail: `\`${check.tool}\` is expected to fail here, so its success is the defect`,
-        }),
-      }
-    : check;
 
 /** The states after an outside program has run, read in the light of what the script does with its status. */
 export function runProgram(launch: Launch): State[] {
@@ -94,9 +81,9 @@ export function runProgram(launch: Launch): State[] {
   if (clause === "loop") trace = without(trace, ({ tool }) => tool === "curl" || tool === "wget");
 
   if (trace.question !== undefined) {
-    const isFilter = captured && want === "alone" && !COMPARISONS.test(call.program);
+    const isFilter = captured && (want === "alone" || want === "shown") && !isComparison(trace);
     if (isFilter) return finish(launch, { ...trace, checks: [] });
-    const asserted = want === "shown" && !COMPARISONS.test(call.program) ? undefined : trace;
+    const asserted = want === "shown" && !isComparison(trace) ? undefined : trace;
     return ask(
       { ...launch, state: print(launch.state, trace.stdout ?? Unknown.input) },
       { origins: trace.question },
@@ -119,9 +106,6 @@ export function runProgram(launch: Launch): State[] {
     return isOpen && !isCertain ? states.flatMap((state) => bothWays({ ...launch, state }, origins)) : states;
   }
   if (want !== "no" || trace.status !== 0) return finish(launch, trace);
-  return finish(
-    launch,
-    mapChecks(trace, (check) => expectedToFail(check, call.at)),
-    true,
-  );
+  for (const { key, basis } of gating) if (basis === "tool") context.process.expectedToFail.set(key, call.at);
+  return finish(launch, trace, true);
 }

@@ -47,7 +47,9 @@ function runInPlace(launch: Launch, script: Source, state: State, isHop: boolean
   if (context.hops.length >= MAX_CALL_DEPTH)
     return finish(launch, placed(call.unknown("limit", `scripts read each other over ${MAX_CALL_DEPTH} deep`), call));
   const hops = isHop ? [{ ...call.at, label: display(call.argv.join(" ")) }, ...context.hops] : context.hops;
-  const inner = { ...apart(context, isReaction), hops, depth: isHop ? 0 : context.depth + 1 };
+  // dash keeps errexit alive in a sourced file even while `.` is being tested.
+  const testedAt = isHop && context.process.options.dialect === "sh" ? undefined : context.testedAt;
+  const inner = { ...apart(context, isReaction), testedAt, hops, depth: isHop ? 0 : context.depth + 1 };
   return runScript(script, [withStatus(state, state.status)], inner).map((ended) => ({
     ...ended,
     carrying: ended.carrying !== false,

@@ -1,0 +1,4 @@
+.PHONY: lint
+
+lint:
+	./scripts/lint.sh basket
