@@ -24,6 +24,7 @@ export const Unknown = {
   something: "\uFDD8",
 } as const;
 
+const ALL_MARKERS = Object.values(Unknown);
 const MARKER = /[\uFDD0-\uFDD8]/;
 const MARKERS = /[\uFDD0-\uFDD8]+/g;
 
@@ -32,11 +33,7 @@ export const isKnown = (text: string): boolean => !MARKER.test(text);
 /** The distinct markers in some texts, in a fixed order; empty if all is known. */
 export function originsOf(...texts: readonly string[]): string {
   const all = texts.join("");
-  return isKnown(all)
-    ? ""
-    : Object.values(Unknown)
-        .filter((marker) => all.includes(marker))
-        .join("");
+  return isKnown(all) ? "" : all.length === 1 ? all : ALL_MARKERS.filter((marker) => all.includes(marker)).join("");
 }
 
 /** An unknown value computed from these texts. It may be empty, whatever they were. */

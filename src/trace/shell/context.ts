@@ -23,6 +23,8 @@ export interface Process {
   readonly experiment: Experiment;
   /** Where each checking tool runs whose success the script treats as the error. */
   readonly expectedToFail: Map<string, Location>;
+  /** How many commands have been run, counting each state. */
+  work: number;
   /** How many questions have been answered both ways. */
   forks: number;
   /** How many tests were decided by a file or variable that does not exist, or by a bare `false`. */

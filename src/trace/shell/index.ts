@@ -1,7 +1,7 @@
 import type { Source } from "../../repo/source.ts";
 import { assertion } from "../assertion.ts";
 import type { Call, ShellOptions } from "../call.ts";
-import { CLEAN, Experiment, isClean } from "../experiment.ts";
+import { CLEAN, type Ending, Experiment, isClean } from "../experiment.ts";
 import { untraced } from "../fate.ts";
 import { mapChecks, type Trace } from "../trace.ts";
 import { Unknown } from "../value.ts";
@@ -23,11 +23,10 @@ export function conclude(states: State[], context: Context): Trace {
     experiment.settle(placed(assertion(call, origins, call.program), call).checks);
   }
   const origin = green.find(({ decidedBy }) => decidedBy)?.decidedBy?.origins ?? Unknown.input;
-  const endings = ended.map((state) => ({
-    ...state,
-    world: state,
-    status: state.murky && state.status === 0 ? undefined : state.status,
-  }));
+  const endings = ended.map((world): Ending => {
+    const { at, stdout, writes, murky, status } = world;
+    return { world, at, stdout, writes, status: murky && status === 0 ? undefined : status };
+  });
   return mapChecks(experiment.conclude(endings, origin), (check) => {
     const at = check.fate.outcome === "gates" ? expectedToFail.get(check.key) : undefined;
     const detail = `\`${check.tool}\` is expected to fail here, so its success is what turns the step red`;
@@ -38,7 +37,7 @@ export function conclude(states: State[], context: Context): Trace {
 /** Interprets one bash or sh process. */
 export function traceShell(call: Call, script: Source, options: ShellOptions): Trace {
   const context: Context = {
-    process: { call, options, experiment: new Experiment(), expectedToFail: new Map(), forks: 0, absences: 0 },
+    process: { call, options, experiment: new Experiment(), expectedToFail: new Map(), work: 0, forks: 0, absences: 0 },
     source: script,
     hops: [],
     want: "alone",
@@ -53,7 +52,8 @@ export function traceShell(call: Call, script: Source, options: ShellOptions): T
   // bash turns on the options that an exported SHELLOPTS lists.
   const inherited = options.dialect === "bash" ? (call.env.get("SHELLOPTS") ?? "") : "";
   const start: State = {
-    ...CLEAN,
+    faults: CLEAN.faults,
+    passed: CLEAN.passed,
     variables: new Map(),
     env: call.env,
     args: options.args ?? [options.dialect],

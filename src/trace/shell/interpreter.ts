@@ -50,6 +50,7 @@ function runRedirected(node: Redirected, states: State[], context: Context): Sta
 
 export function runNode(node: Statement["command"], states: State[], outer: Context): State[] {
   outer.process.call.tracer.spend(states.length);
+  outer.process.work += states.length;
   if (node.type === "Command") return stopOnFailure(reviveFailures(runCommand(node, states, outer), outer), outer);
   if (outer.depth > MAX_NESTING) throw new RangeError("commands are nested too deep");
   const context = { ...outer, depth: outer.depth + 1 };

@@ -91,9 +91,11 @@ export function runProgram(launch: Launch): State[] {
     );
   }
 
-  // A script that is only asked a question fails its tests as an answer.
+  // A script that is only asked a question fails its tests as an answer, and so does a program run in silence.
   const isAsked = clause !== undefined && want === "either";
-  const answers = (check: Check): boolean => check.basis === "assertion" && check.fate.outcome === "gates";
+  const isSilenced = launch.text.includes("/dev/null");
+  const answers = ({ basis, fate }: Check): boolean =>
+    (basis === "assertion" || (basis === "run" && isSilenced)) && fate.outcome === "gates";
   const origins = isAsked && trace.checks.some(answers) ? Unknown.repository : Unknown.input;
   if (isAsked) trace = without(trace, answers);
   const gating = trace.checks.filter(({ fate }) => fate.outcome === "gates");

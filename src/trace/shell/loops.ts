@@ -19,6 +19,15 @@ const FORKED_TURN = 48;
 const BLURRED_TURNS = 4;
 /** Files that stand for all the matches of a glob: the first ones and the last. */
 const SAMPLED_MATCHES = 6;
+/** Commands, with forks weighted as above, after which the middle of a list is left out. */
+const COSTLY_LOOP = 400;
+
+/** Makes unknown whatever the last turn changed, so that each state stands for any number of turns. */
+function widen(states: readonly State[], before: readonly State[]): State[] {
+  const earlier = (state: State): State | undefined =>
+    before.find((other) => other.faults[0]?.check === state.faults[0]?.check && other.outer === state.outer);
+  return merge(states.map((state) => blur(state, earlier(state) ?? state)));
+}
 
 class Loop {
   private readonly left: State[] = [];
@@ -66,14 +75,27 @@ class Loop {
       if (items.length === 0) this.leave(withStatus(state, 0));
       return items.length === 0 ? [] : assign({ ...state, substituted: undefined }, slot, items);
     });
+    const { process } = this.context;
+    const start = process.work + process.forks * FORKED_TURN;
     for (let index = 0; running.length > 0; index++) {
+      const before = running;
       running = this.turn(
         running.flatMap((state) => {
           const item = state.variables.get(slot)?.[index];
-          if (item === undefined) this.leave(state);
+          if (item === undefined) this.leave(assign(state, slot, undefined));
           return item === undefined ? [] : bind(state, item);
         }),
       );
+      const lastIndex = Math.max(...running.map((state) => state.variables.get(slot)?.length ?? 0)) - 1;
+      // Once a long list has proved costly, its last item and a blur stand for the rest.
+      if (
+        index > 0 &&
+        lastIndex - index > SAMPLED_MATCHES &&
+        process.work + process.forks * FORKED_TURN - start > COSTLY_LOOP
+      ) {
+        running = widen(running, before);
+        index = lastIndex - 1;
+      }
     }
     return this.ended();
   }
@@ -92,11 +114,9 @@ class Loop {
       const before = running;
       running = this.turn(admit(before)).map(advance);
       cost += process.forks > forks ? FORKED_TURN : 1;
-      const earlier = (state: State): State | undefined =>
-        before.find((other) => other.faults[0]?.check === state.faults[0]?.check && other.outer === state.outer);
       if (cost > EXACT_TURNS) {
         blurred++;
-        running = merge(running.map((state) => blur(state, earlier(state) ?? state)));
+        running = widen(running, before);
       }
       const isStuck = running.every((state) =>
         before.some((other) => sameState(other, state) && other.faults.length === state.faults.length),

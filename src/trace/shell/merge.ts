@@ -4,7 +4,9 @@ import { eitherWrites, sameWrites } from "../writes.ts";
 import type { State, Variable } from "./state.ts";
 
 /** How many different runs of one world are followed before their variables are blurred into one. */
-const MAX_RUNS = 6;
+const MAX_RUNS = 4;
+/** The same for the runs of all faults together. */
+const MAX_FAULTY_RUNS = 16;
 
 const sameList = <T>(
   left: readonly T[] | undefined,
@@ -91,9 +93,11 @@ export function blur(a: State, b: State): State {
 
 function unite(a: State, b: State): State {
   const { assumed } = b;
+  const { faults, passed } = uniteWorlds(a, b);
   return {
     ...a,
-    ...uniteWorlds(a, b),
+    faults,
+    passed,
     stdout: either(a.stdout, b.stdout, blurOrigin(a, b)),
     assumed:
       a.assumed === assumed
@@ -121,13 +125,16 @@ export function merge(states: State[]): State[] {
   }
   if (distinct.length <= MAX_RUNS) return [...distinct, ...finished];
 
+  const few = blurCrowds(distinct, MAX_RUNS, (a, b) => a.faults[0]?.check === b.faults[0]?.check);
+  return [...blurCrowds(few, MAX_FAULTY_RUNS, () => true), ...finished];
+}
+
+function blurCrowds(states: readonly State[], most: number, belongTogether: (a: State, b: State) => boolean): State[] {
   const groups: State[][] = [];
-  for (const state of distinct) {
-    const group = groups.find(
-      ([first]) => first && first.faults[0]?.check === state.faults[0]?.check && sameCourse(first, state),
-    );
+  for (const state of states) {
+    const group = groups.find(([first]) => first && belongTogether(first, state) && sameCourse(first, state));
     if (group) group.push(state);
     else groups.push([state]);
   }
-  return [...groups.flatMap((group) => (group.length > MAX_RUNS ? [group.reduce(blur)] : group)), ...finished];
+  return groups.flatMap((group) => (group.length > most ? [group.reduce(blur)] : group));
 }
