@@ -29,7 +29,8 @@ export const syntaxCheck = (call: Call): Trace => call.check({ tool: call.progra
 
 /** `npm` for `node_modules/npm/bin/npm-cli.js`, and `phpunit` for `vendor/bin/phpunit`. */
 export function installedProgram(path: string): string | undefined {
-  const [, command, scope, name] = /(?:^|\/)(?:(?:node_modules\/\.bin|vendor\/bin)\/([^/]+)$|node_modules\/(@[^/]+\/)?([^/]+)\/)/.exec(path) ?? [];
+  const [, command, scope, name] =
+    /(?:^|\/)(?:(?:node_modules\/\.bin|vendor\/bin)\/([^/]+)$|node_modules\/(@[^/]+\/)?([^/]+)\/)/.exec(path) ?? [];
   if (name === "typescript") return "tsc";
   return command ?? (scope && /^(cli|test|core)$/.test(name ?? "") ? scope.slice(1, -1) : name);
 }
@@ -39,7 +40,8 @@ export function traceAbsent(call: Call, path: string): Trace {
   const shown = display(path);
   const inRepo = call.repoPath(path);
   const origin = call.workspace.originOf(call.resolve(path));
-  if (/(^|\/)(get-pip|get-poetry|install-poetry|composer-setup)\.\w+$/.test(path)) return activity("provision", call.program);
+  if (/(^|\/)(get-pip|get-poetry|install-poetry|composer-setup)\.\w+$/.test(path))
+    return activity("provision", call.program);
   if (!isKnown(path)) return call.unknown("dynamic-command", `the script \`${shown}\` is only known at run time`);
   if (inRepo === undefined) return call.unknown("outside-repository", `\`${shown}\` lies outside the repository`);
   const isBuilt = origin === Unknown.product && !isTooling(inRepo) && call.repo.isIgnored(inRepo);
@@ -52,7 +54,12 @@ export function traceFile(call: Call, path: string, args: readonly string[], tra
 }
 
 /** Text from `-c`, `-e` or standard input. */
-export function traceInline(call: Call, code: Source | string | undefined, args: readonly string[], trace: ScriptTracer): Trace {
+export function traceInline(
+  call: Call,
+  code: Source | string | undefined,
+  args: readonly string[],
+  trace: ScriptTracer,
+): Trace {
   const source = typeof code === "string" ? sourceAt(code, call.at) : code;
   if (source && /\w/.test(source.text)) return trace(call, { source, args });
   return call.unknown("dynamic-command", `the program that \`${call.program}\` runs is only known at run time`);

@@ -29,7 +29,8 @@ export function readPhp(call: Call): Trace {
   const name = baseName(script);
   if (name === "artisan" || script.endsWith("bin/console")) return traceConsole(call, name, rest);
   const source = name.endsWith(".phar") ? undefined : call.source(script);
-  const installed = installedProgram(script) ?? /^(.+)\.phar$/.exec(name)?.[1] ?? /^(phpunit|composer)$/.exec(name)?.[1];
+  const installed =
+    installedProgram(script) ?? /^(.+)\.phar$/.exec(name)?.[1] ?? /^(phpunit|composer)$/.exec(name)?.[1];
   if (installed !== undefined) return call.run([installed, ...rest]);
   if (!source) return traceAbsent(call, script);
   const loadsProduct = /\b(require|include)(_once)?\b.*(autoload|bootstrap|src\/)/.test(source.text);

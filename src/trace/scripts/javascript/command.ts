@@ -28,7 +28,10 @@ export function readNode(call: Call): Trace {
   if (task !== undefined) return call.run(["npm", "run", "--ignore-scripts", task, "--", ...args.words]);
   const printed = args.value("-p", "--print", "-pe");
   const code = args.value("-e", "--eval") ?? printed;
-  if (code !== undefined) return traceInline(call, code, args.words, (caller, entry) => traceJavaScript(caller, entry, printed !== undefined));
+  if (code !== undefined)
+    return traceInline(call, code, args.words, (caller, entry) =>
+      traceJavaScript(caller, entry, printed !== undefined),
+    );
   if (script === undefined || script === "-") return traceInline(call, call.stdin, rest, traceJavaScript);
   const installed = installedProgram(script);
   if (installed !== undefined) return call.run([installed, ...rest]);

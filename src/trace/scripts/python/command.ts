@@ -42,7 +42,8 @@ function traceSetup(call: Call, args: readonly string[]): Trace {
 function traceDjango(call: Call, [command = "", ...rest]: readonly string[]): Trace {
   if (command === "test") return call.check({ tool: "django", kind: "test" });
   if (command === "check") return call.check({ tool: "django", kind: "lint" });
-  if (/^(makemigrations|migrate)$/.test(command) && rest.includes("--check")) return call.check({ tool: "django", kind: "drift" });
+  if (/^(makemigrations|migrate)$/.test(command) && rest.includes("--check"))
+    return call.check({ tool: "django", kind: "drift" });
   if (DJANGO_PLUMBING.test(command)) return activity("provision", "django");
   return call.unknown("unknown-task", `\`${command}\` is not a standard command of Django`);
 }
@@ -53,10 +54,12 @@ const isUncatalogued = ({ checks: [check] }: Trace): boolean =>
 function traceModule(call: Call, name: string, args: readonly string[]): Trace {
   // A file in the working folder comes before any installed module of its name.
   const nearby = `${name.replaceAll(".", "/")}.py`;
-  if (call.kind(nearby) === "file" && (nearby === `${name}.py` || isTooling(nearby))) return traceFile(call, nearby, args, tracePython);
+  if (call.kind(nearby) === "file" && (nearby === `${name}.py` || isTooling(nearby)))
+    return traceFile(call, nearby, args, tracePython);
   if (PLUMBING_MODULES.has(name)) return activity("provision", name);
   if (name === "django") return traceDjango(call, args);
-  if (name === "cProfile" || name === "pdb") return call.run(["python", ...new Arguments(args, { valued: ["-o", "-s"], stopAtOperand: true }).operands]);
+  if (name === "cProfile" || name === "pdb")
+    return call.run(["python", ...new Arguments(args, { valued: ["-o", "-s"], stopAtOperand: true }).operands]);
   let installed = call.run([name, ...args]);
   if (isUncatalogued(installed) && name.includes("_")) installed = call.run([name.replaceAll("_", "-"), ...args]);
   if (!isUncatalogued(installed)) return installed;
@@ -79,8 +82,10 @@ export function readPython(call: Call): Trace {
     if (/^(-VV?|--version|-h|--help|-0p?|--list)$/.test(arg)) return lookUp(call);
     if (arg === "-") return traceInline(call, call.stdin, rest, tracePython);
     if (arg.startsWith("-")) continue;
-    if (baseName(arg) === "setup.py" && call.source(arg)?.text.includes("setup(") !== false) return traceSetup(call, rest);
-    if (baseName(arg) === "manage.py" && call.source(arg)?.text.includes("django") !== false) return traceDjango(call, rest);
+    if (baseName(arg) === "setup.py" && call.source(arg)?.text.includes("setup(") !== false)
+      return traceSetup(call, rest);
+    if (baseName(arg) === "manage.py" && call.source(arg)?.text.includes("django") !== false)
+      return traceDjango(call, rest);
     return traceFile(call, call.kind(arg) === "folder" ? `${arg}/__main__.py` : arg, rest, tracePython);
   }
   return traceInline(call, call.stdin, [], tracePython);

@@ -10,11 +10,19 @@ export function importRoots(call: Call): string[] {
   const project = call.findUp("pyproject.toml", "setup.py", "setup.cfg");
   const homes = new Set([call.cwd, project === undefined ? call.cwd : posix.dirname(project)]);
   const listed = (call.env.get("PYTHONPATH") ?? "").split(":").filter(Boolean);
-  return [...listed.map((folder) => call.resolve(folder)), ...[...homes].flatMap((home) => SOURCE_FOLDERS.map((folder) => posix.join(home, folder)))];
+  return [
+    ...listed.map((folder) => call.resolve(folder)),
+    ...[...homes].flatMap((home) => SOURCE_FOLDERS.map((folder) => posix.join(home, folder))),
+  ];
 }
 
 /** The absolute path of a dotted module's file; for a package, of `packageFile` in it. */
-export function findModule(call: Call, roots: readonly string[], name: string, packageFile = "__init__.py"): string | undefined {
+export function findModule(
+  call: Call,
+  roots: readonly string[],
+  name: string,
+  packageFile = "__init__.py",
+): string | undefined {
   const stem = name.replaceAll(".", "/");
   return roots
     .flatMap((root) => [posix.join(root, stem, packageFile), posix.join(root, `${stem}.py`)])

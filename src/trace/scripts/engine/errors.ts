@@ -1,0 +1,104 @@
+import type { Location } from "../../../repo/source.ts";
+import { Unknown } from "../../value.ts";
+import type { Jump } from "./flow.ts";
+import type { Process, Run } from "./run.ts";
+import { ANY_ERROR, ANYTHING } from "./syntax.ts";
+import {
+  type Bag,
+  instance,
+  isNil,
+  isSomething,
+  literal,
+  NIL,
+  numberOf,
+  optionsOf,
+  unite,
+  type Value,
+} from "./values.ts";
+
+const EXIT = "SystemExit";
+
+/** The classes of what the languages raise for a command or an import that fails. */
+const FAILURE_LINEAGE = [
+  "CalledProcessError",
+  "SubprocessError",
+  "CommandFailed",
+  "UnexpectedExit",
+  "RuntimeError",
+  "Err",
+];
+export const IMPORT_LINEAGE = ["ImportError", "ModuleNotFoundError", "LoadError"];
+
+export function failureOf({ status, stdout }: Process, lineage: readonly string[] = FAILURE_LINEAGE): Bag {
+  const fields = { returncode: status, status, code: status, exitCode: status, stdout };
+  return instance("", fields, Unknown.report, { lineage });
+}
+
+/** Raises if the process failed, as `check=True` does. */
+export const raiseIfFailed = (run: Run, process: Process, at: Location, lineage?: readonly string[]): Value =>
+  run.branch(process.failed, () => run.jump("throw", failureOf(process, lineage), at));
+
+export const raise = (run: Run, name: string, at: Location): Value => run.jump("throw", instance(name, {}), at);
+
+/** Ends the script by an exception, so that `finally` runs and a handler can stop it. */
+export const requestExit = (run: Run, status: Value, at: Location): Value => {
+  noteForcedExit(run, status, at);
+  return run.jump("throw", instance(EXIT, { code: status, status }), at);
+};
+
+export const halt = (run: Run, status: Value, at: Location): Value => {
+  noteForcedExit(run, status, at);
+  return run.jump("halt", status, at);
+};
+
+function noteForcedExit(run: Run, status: Value, at: Location): void {
+  if (status.type !== "literal" || numberOf(status) !== 0 || status.origin) return;
+  if (run.sawFailure)
+    run.letGo({ cause: "forced-exit", at, detail: "the script sees the failure and exits with 0 all the same" });
+}
+
+function lineageOf(error: Value): readonly string[] {
+  if (error.type === "bag") return error.lineage;
+  return error.type === "opaque" ? (error.path?.match(/[A-Z]\w+/g) ?? []) : [];
+}
+
+export const isExitRequest = (error: Value): boolean => lineageOf(error).includes(EXIT);
+
+export const isCaught = (error: Value, catches: readonly string[]): boolean =>
+  optionsOf(error).some((option) =>
+    catches.some(
+      (name) => name === ANYTHING || (name === ANY_ERROR ? !isExitRequest(option) : lineageOf(option).includes(name)),
+    ),
+  );
+
+/** Whether a handler is there for anything but a failed command or an exit. */
+export const expectsOtherErrors = (catches: readonly string[]): boolean =>
+  catches.some(
+    (name) =>
+      !FAILURE_LINEAGE.includes(name) && !/^(SystemExit|KeyboardInterrupt|Interrupt|TimeoutExpired)$/.test(name),
+  );
+
+/** Calls `end` with each status that a path out of the script can give, on a path of its own. */
+export function forStatuses(run: Run, { how, value, at }: Jump, end: (status: number) => Value): void {
+  const exit = (status: Value): Value =>
+    run.forOptions(status, (option) => {
+      const number = isNil(option) ? 0 : numberOf(option);
+      if (number === undefined && option.type === "opaque" && !isSomething(option)) {
+        return run.choose(unite(option.origin, run.originOf([status])), [() => end(0), () => end(1)]);
+      }
+      if (number && number % 256 === 0) {
+        run.letGo({
+          cause: "status-dropped",
+          at,
+          detail: `the wait status ${number} is given to \`exit\`, which keeps only its low byte, 0`,
+        });
+      }
+      return end((number ?? 1) & 255);
+    });
+  if (how === "halt") exit(value);
+  else if (how !== "throw") end(0);
+  else
+    run.forOptions(value, (error) =>
+      exit(error.type === "bag" && isExitRequest(error) ? (run.field(error, "code") ?? NIL) : literal(1)),
+    );
+}

@@ -1,0 +1,142 @@
+import type { Location } from "../../../repo/source.ts";
+import type { Loss } from "../../fate.ts";
+import { type Cell, joinAll, NIL, unite, type Value } from "./values.ts";
+
+/** What is true on one path through a script, or on several that have met again. */
+export interface State {
+  /** The cells that no longer hold their initial content. */
+  readonly store: Map<Cell<unknown>, unknown>;
+  /** The origin of the last undecided condition that this path still depends on. */
+  guard: string;
+  /** Set once the supposed failure has happened, with the last place at which it was let go. */
+  fault?: { readonly loss?: Loss };
+}
+
+export interface Arrival {
+  readonly state: State;
+  readonly value: Value;
+}
+
+export interface Jump extends Arrival {
+  /** `halt` ends the process at once, with its value as the status. */
+  readonly how: "return" | "break" | "continue" | "throw" | "halt";
+  readonly at: Location;
+}
+
+const contentIn = <T>(state: State | undefined, cell: Cell<T>): T =>
+  state?.store.has(cell) ? (state.store.get(cell) as T) : cell.initial;
+
+function joinStates(left: State, right: State, origin: string): State {
+  const store = new Map<Cell<unknown>, unknown>();
+  for (const side of [left, right]) {
+    for (const cell of side.store.keys()) {
+      if (store.has(cell)) continue;
+      const [a, b] = [contentIn(left, cell), contentIn(right, cell)];
+      store.set(cell, a === b ? a : cell.join(a, b, origin));
+    }
+  }
+  return { ...left, store };
+}
+
+/**
+ * Control flow over conditions that cannot be decided. Both ways are taken, one after the other, and their states are
+ * joined, so the interpreter has one present state and is written as an ordinary evaluator.
+ */
+export class Flow {
+  /** Undefined where no path leads. */
+  state: State | undefined = { store: new Map(), guard: "" };
+  /** Paths that have left, and that the construct which they aim at has not yet taken up. */
+  private jumps: Jump[] = [];
+
+  read<T>(cell: Cell<T>): T {
+    return contentIn(this.state, cell);
+  }
+
+  write<T>(cell: Cell<T>, content: T): void {
+    this.state?.store.set(cell, content);
+  }
+
+  get guard(): string {
+    return this.state?.guard ?? "";
+  }
+
+  /** Notes where the supposed failure is let go, if it has happened on this path. */
+  letGo(loss: Loss): void {
+    if (this.state?.fault) this.state.fault = { loss };
+  }
+
+  /** Takes each way in turn. `origin` is that of whatever chooses among them. */
+  choose(origin: string, ways: readonly (() => Value)[]): Value {
+    const entry = this.state;
+    if (!entry) return NIL;
+    const arrivals = ways.flatMap((way) => {
+      this.state = { ...entry, store: new Map(entry.store), guard: origin };
+      return this.leave(way());
+    });
+    return this.meet(arrivals, entry.guard, origin);
+  }
+
+  /** Ends the present path, so that it can meet others. */
+  leave(value: Value): Arrival[] {
+    const { state } = this;
+    this.state = undefined;
+    return state ? [{ state, value }] : [];
+  }
+
+  /** Goes on from where these paths meet, under `guard` if there are several. */
+  meet(
+    arrivals: readonly Arrival[],
+    guard: string,
+    origin = unite(...arrivals.map(({ state }) => state.guard)),
+  ): Value {
+    // The question is what happens if the check runs and fails, so a path that went round it is of no interest.
+    const faulted = arrivals.filter(({ state }) => state.fault);
+    const kept = faulted.length > 0 ? faulted : arrivals;
+    const [first, ...others] = kept;
+    this.state = first && others.reduce((state, other) => joinStates(state, other.state, origin), first.state);
+    if (this.state && others.length > 0) this.state.guard = guard;
+    return joinAll(
+      kept.map(({ value }) => value),
+      origin,
+    );
+  }
+
+  jump(how: Jump["how"], value: Value, at: Location): Value {
+    for (const arrival of this.leave(value)) this.jumps.push({ ...arrival, how, at });
+    return NIL;
+  }
+
+  /** Runs `body`, and takes up the jumps out of it that `wanted` selects. */
+  intercept(wanted: (jump: Jump) => boolean, body: () => Value): { value: Value; jumps: Jump[] } {
+    const mark = this.jumps.length;
+    const value = body();
+    const made = this.jumps.splice(mark);
+    this.jumps.push(...made.filter((jump) => !wanted(jump)));
+    return { value, jumps: made.filter(wanted) };
+  }
+
+  /** Runs `body`, and goes on from its end and from each jump of this kind out of it. */
+  until(how: Jump["how"], body: () => Value): Value {
+    const { guard } = this;
+    const { value, jumps } = this.intercept((jump) => jump.how === how, body);
+    return jumps.length === 0 ? value : this.meet([...this.leave(value), ...jumps], guard);
+  }
+
+  /** Runs `body`, then `last` on every path out of it. */
+  ensure(body: () => Value, last: (leaving?: Jump) => void): Value {
+    const { value, jumps } = this.intercept((jump) => jump.how !== "halt", body);
+    const normal = this.state;
+    const resume = (state: State | undefined, leaving?: Jump): void => {
+      const guard = state?.guard ?? "";
+      this.state = state;
+      last(leaving);
+      if (this.state) this.state.guard = guard;
+    };
+    for (const jump of jumps) {
+      resume(jump.state, jump);
+      this.jump(jump.how, jump.value, jump.at);
+    }
+    resume(normal);
+    return value;
+  }
+}

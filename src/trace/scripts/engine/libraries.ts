@@ -1,0 +1,47 @@
+import { display, Unknown } from "../../value.ts";
+import { raiseIfFailed } from "./errors.ts";
+import type { Run } from "./run.ts";
+import type { Args, Opaque } from "./values.ts";
+
+const MODEL_SDK =
+  /^(@?(openai|anthropic|OpenAI|Anthropic|RubyLLM|litellm|ollama|cohere|mistralai|groq|vertexai|langchain|llama_index|pydantic_ai|claude_agent_sdk|claude_code_sdk)|google\.(genai|generativeai)|@google\/(genai|generative-ai)|@ai-sdk\/|ai\.)/;
+const MODEL_REQUEST =
+  /\.(create|parse|stream|a?completion|complete|chat|ask|a?invoke|query|run(_sync)?|generate(_content|Content|Text|Object)?|streamText|send_?[mM]essage)$/;
+const MODEL_ENDPOINT =
+  /api\.(openai|anthropic|groq|deepseek)\.com|api\.mistral\.ai|generativelanguage\.googleapis|openrouter\.ai|models\.(github\.ai|inference\.ai)|\/chat\/completions|:11434\/api\//;
+
+const NETWORK_CLIENT =
+  /^(requests|httpx|urllib3?|aiohttp|http|https|fetch|node-fetch|undici|axios|got|ky|Net|URI\.open|Faraday|HTTParty|Octokit|octokit|@octokit\/[\w-]+|@actions\/github|github|gitlab|ghapi|boto3|@aws-sdk\/[\w-]+|@slack\/[\w-]+|slack_sdk|smtplib|socket|reqwest|ureq)\b(?!\.parse)/;
+const CHANGE_REQUEST =
+  /\.(post|put|patch|delete|upload|(create|update|delete|add|remove|edit|upload|put)(_\w+|[A-Z]\w+))$/;
+
+/** The parts of an event or of an API's answer that a pull request's author sets. */
+export const isAuthorsOwn = (path: string): boolean =>
+  /(pull_request|pulls\.get\(\)\.data|get_pull\(\))\.(labels|get_labels|body)$|\.listLabelsOnIssue$/.test(path);
+
+export const isKnownClient = (path: string): boolean => MODEL_SDK.test(path) || NETWORK_CLIENT.test(path);
+
+/** The origin of what a client of a model or of the network returns; undefined for any other library. */
+export function callLibrary(run: Run, callee: Opaque, { values, named, at }: Args): string | undefined {
+  const { path = "", origin } = callee;
+  if (origin.includes(Unknown.product) || !isKnownClient(path)) return undefined;
+  if (origin.includes(Unknown.model)) return Unknown.model;
+  const address = [...values, ...(named ? run.entries(named, (_, value) => value) : [])]
+    .map((value) => run.text(value))
+    .join(" ");
+  if (MODEL_SDK.test(path) ? MODEL_REQUEST.test(path) : MODEL_ENDPOINT.test(address)) {
+    const label = display(path.replaceAll("()", ""));
+    const because = { at, detail: `the script asks a language model through \`${label}\`` };
+    const spec = { tool: run.language.tool, kind: "review", basis: "model", because } as const;
+    // The request's own failure is no verdict, so it matters only that the model is asked.
+    raiseIfFailed(run, run.check(spec, at, label, "the script carries on whatever the model answers"), at);
+    return Unknown.model;
+  }
+  run.risks.network = true;
+  if (/\/\/(localhost|127\.0\.0\.1)\b/.test(address)) return Unknown.product;
+  if (CHANGE_REQUEST.test(path) && !/[cC]omment|CommitStatus|checks\./.test(path + address))
+    run.study.seen.publishes = true;
+  return run.originOf([callee, ...values.filter(({ type }) => type === "opaque")]).includes(Unknown.author)
+    ? Unknown.author
+    : Unknown.input;
+}

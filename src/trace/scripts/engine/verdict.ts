@@ -1,0 +1,126 @@
+import type { Location } from "../../../repo/source.ts";
+import { baseName } from "../../../repo/tree.ts";
+import { type Loss, lost, untraced } from "../../fate.ts";
+import { activity, allOf, type Basis, type Check, mapChecks, type Trace, via } from "../../trace.ts";
+import { Unknown } from "../../value.ts";
+import { isTestFile } from "../entry.ts";
+import type { Study } from "./study.ts";
+import { FOREIGN } from "./values.ts";
+
+/** What the clean run saw a script do, apart from what it launched. */
+export class Observations {
+  /** Each way that it can fail by itself, with the origin of the condition. */
+  readonly failures: { origin: string; at: Location; isRaised: boolean }[] = [];
+  /** Places at which it finds a problem and lets it go. */
+  readonly swallowed: Loss[] = [];
+  /** The first call of a library that is not known. */
+  foreign: { path: string; at: Location } | undefined;
+  /** Where it sets the status that it later ends with. */
+  verdictAt: Location | undefined;
+  /** It writes files in the checkout, or changes something over the network. */
+  generates = false;
+  publishes = false;
+}
+
+/** The first origin here that a condition has decides what kind of test it is. */
+const BASES: readonly (readonly [origin: string, basis: Basis])[] = [
+  [Unknown.model, "model"],
+  [Unknown.results, "relay"],
+  [Unknown.product, "assertion"],
+  [Unknown.report, "assertion"],
+  [Unknown.repository, "assertion"],
+  [Unknown.author, "author"],
+];
+
+const REASONS: Partial<Record<Basis, string>> = {
+  model: "the script fails or passes on what a language model wrote",
+  author: "the script fails or passes on the pull request's labels or description",
+};
+
+export const basisOf = (origin: string): Basis | undefined => BASES.find(([marker]) => origin.includes(marker))?.[1];
+
+function assertions(study: Study): Trace[] {
+  const { seen, entry, language } = study;
+  const found = new Map<Basis, Trace>();
+  for (const { origin, at, isRaised } of seen.failures) {
+    const basis = basisOf(origin);
+    // A generator or a bot that raises on input which it cannot use is guarding its own work.
+    const isGuard =
+      basis === "assertion" && !origin.includes(Unknown.product) && (seen.publishes || (seen.generates && isRaised));
+    if (!basis || isGuard || found.has(basis)) continue;
+    const kind = basis === "assertion" && isTestFile(entry.file ?? "") ? "test" : "assertion";
+    const detail = REASONS[basis];
+    const check = study.ownCheck({
+      tool: language.tool,
+      kind,
+      basis,
+      because: detail === undefined ? undefined : { at, detail },
+    });
+    found.set(basis, via(check, at, isRaised ? "raise" : "exit"));
+  }
+  return [...found.values()];
+}
+
+/** A script that goes by a tool's output or report has not lost the verdict with the status. */
+function reconsider(study: Study, check: Check): Check {
+  const reader = study.seen.failures.find(({ origin }) => origin.includes(Unknown.report));
+  if (!reader || check.fate.outcome !== "lost" || check.fate.loss.cause === "rewrites") return check;
+  const detail = "the script decides from what the tool printed or wrote, and not from its status";
+  return { ...check, fate: untraced({ code: "verdict-from-output", at: reader.at, detail }) };
+}
+
+function doubts(study: Study, hasChecks: boolean): Trace[] {
+  const { seen, call } = study;
+  const decides = seen.failures.some(({ origin }) => origin.includes(FOREIGN));
+  if (!seen.foreign || hasChecks || seen.publishes || (seen.generates && !decides)) return [];
+  const { path, at } = seen.foreign;
+  return [
+    via(
+      call
+        .with({ at })
+        .unknown("unknown-command", `the script calls \`${path}\`, which is not known`, study.language.tool),
+      at,
+      path,
+    ),
+  ];
+}
+
+/** Adds what the script itself is to what became of the commands that it launched. */
+export function judge(study: Study, launched: Trace): Trace {
+  const { call, seen, entry, language } = study;
+  if (launched.status !== 0 && (entry.file !== undefined || launched.checks.length > 0)) {
+    const at = seen.failures[0]?.at ?? call.at;
+    return via(
+      call.with({ at }).unknown("expected-to-fail", "no way through the script was found on which it succeeds"),
+      at,
+      language.tool,
+    );
+  }
+  // `git diff --quiet` or `grep` in a script is as often a question as a check.
+  const isQuestion = ({ basis, fate, chain }: Check): boolean =>
+    basis === "assertion" &&
+    fate.outcome === "lost" &&
+    fate.loss.cause !== "forced-exit" &&
+    chain.at(-1)?.path === fate.loss.at.path &&
+    !chain.at(-1)?.label.match(/^(exit|raise)$/);
+  const kept = mapChecks({ ...launched, checks: launched.checks.filter((check) => !isQuestion(check)) }, (check) =>
+    reconsider(study, check),
+  );
+  const own = assertions(study);
+  const checks = [...kept.checks, ...own.flatMap((trace) => trace.checks)];
+  const [loss] = checks.some(({ basis }) => basis !== "run") || seen.generates || seen.publishes ? [] : seen.swallowed;
+  if (loss)
+    own.push(
+      via(
+        study.ownCheck({ tool: language.tool, kind: "assertion", basis: "assertion", fate: lost(loss) }),
+        loss.at,
+        "exit",
+      ),
+    );
+  if (seen.generates) call.workspace.learn("generated", call.at);
+  const work = activity(
+    seen.publishes ? "publish" : "bookkeeping",
+    entry.file === undefined ? language.tool : baseName(entry.file),
+  );
+  return { ...allOf([kept, ...own, ...doubts(study, checks.length > 0), work]), stdout: launched.stdout };
+}

@@ -1,0 +1,261 @@
+import type { Source } from "../../../repo/source.ts";
+import {
+  ANY_ERROR,
+  anyOf,
+  ANYTHING,
+  application,
+  assignment,
+  attribute,
+  binary,
+  cascade,
+  CAUGHT,
+  conditional,
+  constant,
+  derived,
+  type Handler,
+  holding,
+  intrinsic,
+  jump,
+  logical,
+  type Node,
+  NULL,
+  SELF,
+  sequence,
+  variable,
+} from "../engine/syntax.ts";
+import { inside, named, NO_PIECE, parseWith, part, type Piece, splitAt } from "../lezer.ts";
+import { call, expression, expressions, parameters } from "./expressions.ts";
+
+/** The names that the present function has declared `global` or `nonlocal`. */
+type Outer = Set<string>;
+
+const body = (piece: Piece | undefined, outer: Outer): Node =>
+  sequence((piece?.parts ?? []).map((inner) => statement(inner, outer)));
+
+/** A compound statement's clauses, each up to and with its body. */
+function clauses(piece: Piece): { keyword: string; head: Piece[]; body: Piece; at: number }[] {
+  const found = [];
+  let words: Piece[] = [];
+  for (const inner of piece.parts) {
+    if (inner.name === "Body")
+      found.push({
+        keyword: words[0]?.name ?? "",
+        head: words.slice(1),
+        body: inner,
+        at: words[0]?.from ?? inner.from,
+      });
+    if (inner.name !== "async") words = inner.name === "Body" ? [] : [...words, inner];
+  }
+  return found;
+}
+
+const dotted = (pieces: readonly Piece[]): string => pieces.map(({ text }) => text).join("");
+
+function imports(piece: Piece): Node {
+  const at = piece.from;
+  const split = piece.parts.findIndex(({ name }) => name === "import");
+  const from = dotted(piece.parts.slice(1, Math.max(1, split)));
+  const names = piece.parts.slice(split + 1).filter(({ name }) => name !== "(" && name !== ")");
+  return sequence(
+    splitAt(names, ",").map((group) => {
+      const [name = "", alias] = splitAt(group, "as").map(dotted);
+      if (from) return assignment(variable(alias ?? name), intrinsic("%import", [constant(from), constant(name)], at));
+      const bound = alias === undefined ? (name.split(".")[0] ?? "") : name;
+      return sequence([
+        intrinsic("%import", [constant(name)], at),
+        assignment(variable(alias ?? bound), intrinsic("%import", [constant(bound)], at)),
+      ]);
+    }),
+  );
+}
+
+const yields = (piece: Piece): boolean =>
+  piece.name.startsWith("Yield") || piece.parts.some((inner) => inner.name !== "FunctionDefinition" && yields(inner));
+
+function definition(piece: Piece, decorators: readonly Piece[], isMember: boolean): Node {
+  const name = named(piece, "VariableName")?.text ?? "";
+  const has = (pattern: RegExp): boolean => decorators.some(({ text }) => pattern.test(text));
+  let value: Node;
+  if (piece.name === "ClassDefinition") {
+    const bases = splitAt(inside(named(piece, "ArgList") ?? NO_PIECE), ",").flatMap((group) =>
+      group.length === 1 ? [expressions(group)] : [],
+    );
+    const members = part(piece, -1).parts.map((inner) => statement(inner, new Set(), true));
+    value = { kind: "class", name, bases, body: sequence(members) };
+  } else {
+    const all = parameters(named(piece, "ParamList"));
+    const self = isMember && !has(/^@staticmethod/) ? all[0] : undefined;
+    const steps = [self ? assignment(self.target, variable(SELF)) : NULL, body(named(piece, "Body"), new Set()), NULL];
+    const style = has(/^@(\w+\.)?(cached_)?property/) ? "getter" : yields(piece) ? "generator" : undefined;
+    value = {
+      kind: "function",
+      name,
+      parameters: all.slice(self ? 1 : 0),
+      body: sequence(steps),
+      style,
+      at: piece.from,
+    };
+  }
+  for (const decorator of decorators.toReversed()) {
+    const [root = "", ...path] = decorator.parts.filter((word) => word.name === "VariableName").map(({ text }) => text);
+    const target = path.reduce((object, key) => attribute(object, key, decorator.from), variable(root, decorator.from));
+    const list = named(decorator, "ArgList");
+    value = intrinsic("%decorate", [list ? call(target, list, decorator.from) : target, value], decorator.from);
+  }
+  return assignment(variable(name), value);
+}
+
+const caughtBy = (head: readonly Piece[]): string[] => {
+  const names = dotted(splitAt(head, "as")[0] ?? []).match(/\w+(?![\w.])/g) ?? ["BaseException"];
+  return names.map((name) => (name === "BaseException" ? ANYTHING : name === "Exception" ? ANY_ERROR : name));
+};
+
+function tryStatement(piece: Piece, outer: Outer): Node {
+  const all = clauses(piece);
+  const bodyOf = (keyword: string): Node | undefined => {
+    const clause = all.find((one) => one.keyword === keyword);
+    return clause && body(clause.body, outer);
+  };
+  const handlers = all
+    .filter(({ keyword }) => keyword === "except")
+    .map(({ head, body: steps, at }): Handler => {
+      const target = head.at(-2)?.name === "as" ? expressions(head.slice(-1)) : undefined;
+      return { catches: caughtBy(head), target, body: body(steps, outer), at };
+    });
+  return { kind: "try", body: bodyOf("try") ?? NULL, handlers, otherwise: bodyOf("else"), finally: bodyOf("finally") };
+}
+
+function withStatement(piece: Piece, outer: Outer): Node {
+  const head = (clauses(piece)[0]?.head ?? []).filter(({ name }) => name !== "(" && name !== ")");
+  return splitAt(head, ",").reduceRight(
+    (inner: Node, [manager = NO_PIECE, , target]): Node => {
+      const at = manager.from;
+      if (/^(contextlib\.)?suppress\(/.test(manager.text)) {
+        return {
+          kind: "try",
+          body: inner,
+          handlers: [{ catches: caughtBy(inside(part(manager, 1))), body: NULL, at }],
+        };
+      }
+      // A manager that changes the folder changes it back.
+      return holding(intrinsic("os.getcwd", [], at), at, (folder) => ({
+        kind: "try",
+        body: sequence([assignment(target ? expression(target) : NULL, expression(manager)), inner]),
+        handlers: [],
+        finally: /\b(chdir|cd)\(/.test(manager.text) ? intrinsic("os.chdir", [folder], at) : undefined,
+      }));
+    },
+    body(named(piece, "Body"), outer),
+  );
+}
+
+function patternTest(pattern: Piece, subject: Node): Node {
+  if (pattern.name === "CapturePattern") return sequence([assignment(variable(pattern.text), subject), constant(true)]);
+  if (pattern.name === "LiteralPattern") return binary("==", subject, expression(part(pattern, -1)));
+  if (pattern.name !== "OrPattern") return derived([subject]);
+  return anyOf(pattern.parts.filter(({ name }) => name !== "LogicOp").map((one) => patternTest(one, subject)));
+}
+
+function matchStatement(piece: Piece, outer: Outer): Node {
+  return holding(expression(part(piece, -2)), piece.from, (subject) => {
+    const arms = part(piece, -1)
+      .parts.filter(({ name }) => name === "MatchClause")
+      .map((clause) => {
+        const guard = named(clause, "Guard");
+        const test = patternTest(part(clause, 1), subject);
+        return [
+          guard ? logical("and", test, expression(part(guard, 1))) : test,
+          body(part(clause, -1), outer),
+          clause.from,
+        ] as const;
+      });
+    return cascade(arms, NULL);
+  });
+}
+
+function statement(piece: Piece, outer: Outer, isMember = false): Node {
+  const at = piece.from;
+  const rest = piece.parts.slice(1);
+  const bind = (target: readonly Piece[], value: Node): Node =>
+    assignment(expressions(target), value, !outer.has(dotted(target)));
+  switch (piece.name) {
+    case "ExpressionStatement":
+      return { kind: "discard", value: expressions(piece.parts), at };
+    case "AssignStatement": {
+      const sides = splitAt(
+        piece.parts.filter(({ name }) => name !== "TypeDef"),
+        "=",
+      );
+      if (sides.length === 1) return isMember ? bind(sides[0] ?? [], NULL) : NULL;
+      return sides.slice(0, -1).reduce((value, target) => bind(target, value), expressions(sides.at(-1) ?? []));
+    }
+    case "UpdateStatement":
+      return bind(
+        [part(piece, 0)],
+        binary(part(piece, 1).text.slice(0, -1), expression(part(piece, 0)), expressions(piece.parts.slice(2))),
+      );
+    case "ScopeStatement":
+      for (const { text } of rest) outer.add(text);
+      return NULL;
+    case "ReturnStatement":
+      return jump("return", expressions(rest), at);
+    case "BreakStatement":
+    case "ContinueStatement":
+      return jump(piece.name === "BreakStatement" ? "break" : "continue", NULL, at);
+    case "RaiseStatement":
+      return jump("throw", rest[0] ? application(expression(rest[0]), [], at) : variable(CAUGHT, at), at);
+    case "AssertStatement":
+      return conditional(expression(part(piece, 1)), NULL, intrinsic("%fail", [], at), at);
+    case "ImportStatement":
+      return imports(piece);
+    case "StatementGroup":
+      return body(piece, outer);
+    case "IfStatement": {
+      const arms = clauses(piece).map(
+        (clause) =>
+          [
+            clause.keyword === "else" ? constant(true) : expressions(clause.head),
+            body(clause.body, outer),
+            clause.at,
+          ] as const,
+      );
+      return cascade(arms, NULL);
+    }
+    case "WhileStatement": {
+      const [loop, otherwise] = clauses(piece);
+      const exhausted = sequence([body(otherwise?.body, outer), constant(false)]);
+      const test = expressions(loop?.head ?? []);
+      return { kind: "while", test: otherwise ? logical("or", test, exhausted) : test, body: body(loop?.body, outer) };
+    }
+    case "ForStatement": {
+      const [loop, otherwise] = clauses(piece);
+      const [target = [], over = []] = splitAt(loop?.head ?? [], "in");
+      return {
+        kind: "each",
+        target: expressions(target),
+        over: expressions(over),
+        body: body(loop?.body, outer),
+        exhausted: body(otherwise?.body, outer),
+        at,
+      };
+    }
+    case "TryStatement":
+      return tryStatement(piece, outer);
+    case "WithStatement":
+      return withStatement(piece, outer);
+    case "MatchStatement":
+      return matchStatement(piece, outer);
+    case "FunctionDefinition":
+    case "ClassDefinition":
+      return definition(piece, [], isMember);
+    case "DecoratedStatement":
+      return definition(part(piece, -1), piece.parts.slice(0, -1), isMember);
+    case "YieldStatement":
+    case "PrintStatement":
+      return expression(piece);
+    default:
+      return NULL;
+  }
+}
+
+export const lowerPython = (source: Source): Node => body(parseWith("@lezer/python", source), new Set());

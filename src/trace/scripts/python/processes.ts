@@ -1,0 +1,184 @@
+import { callMethod, invoke } from "../engine/calls.ts";
+import { halt, raiseIfFailed, requestExit } from "../engine/errors.ts";
+import { operate } from "../engine/operators.ts";
+import { promiseOf } from "../engine/promises.ts";
+import type { Process, Run } from "../engine/run.ts";
+import {
+  type Args,
+  argument,
+  FALSE,
+  instance,
+  list,
+  literal,
+  type Model,
+  native,
+  NIL,
+  type Value,
+} from "../engine/values.ts";
+import { runTests } from "../library/product.ts";
+
+export function launchWith(
+  run: Run,
+  args: Args,
+  command: readonly Value[],
+  dropped: string,
+  shell = false,
+  captured = false,
+): Process {
+  const option = (name: string): Value | undefined => run.option(args, name);
+  return run.launch({
+    command,
+    shell: shell || run.truth(option("shell") ?? FALSE) ? "sh" : undefined,
+    cwd: option("cwd"),
+    env: option("env"),
+    stdin: option("input"),
+    captured: captured || option("capture_output") !== undefined || option("stdout") !== undefined,
+    dropped,
+    at: args.at,
+  });
+}
+
+const launchFirst = (run: Run, args: Args, dropped: string, shell = false, captured = false): Process =>
+  launchWith(run, args, [run.option(args, "args") ?? argument(args, 0)], dropped, shell, captured);
+
+function processObject(run: Run, process: Process): Value {
+  const { status, stdout } = process;
+  const fields = {
+    returncode: status,
+    stdout,
+    stderr: stdout,
+    wait: native(() => status),
+    poll: native(() => status),
+    communicate: native(() => list([stdout, stdout])),
+    check_returncode: native((_, { at }) => raiseIfFailed(run, process, at)),
+  };
+  return instance("Process", fields);
+}
+
+const checked =
+  (result: "status" | "stdout"): Model =>
+  (run, args) => {
+    const process = launchFirst(run, args, "its error is not raised", false, result === "stdout");
+    raiseIfFailed(run, process, args.at);
+    return result === "status" ? literal(0) : process.stdout;
+  };
+
+const unused = (name: string): string => `the status that \`${name}\` returns never becomes the script's own`;
+
+/** A tool's entry point that returns its status. */
+const inProcess =
+  (program: string, name: string): Model =>
+  (run, args) =>
+    launchWith(
+      run,
+      args,
+      [literal(program), argument(args, 0)].filter((value) => value !== NIL),
+      unused(name),
+    ).status;
+
+const testResult = (run: Run, process: Process): Value => {
+  const problems = run.branch(
+    process.failed,
+    () => list([process.status]),
+    () => list([]),
+  );
+  return instance("TestResult", {
+    wasSuccessful: native(() => operate(run, "==", process.status, literal(0))),
+    failures: problems,
+    errors: problems,
+  });
+};
+
+/** Work handed to another thread. Its exception is kept until someone asks for the result. */
+const inBackground = (run: Run, target: Value, args: Args): Value =>
+  promiseOf(run, () => invoke(run, target, args), args.at, { isSilent: true });
+
+const executor: Model = (run) =>
+  instance("Executor", {
+    submit: native((_, args) => inBackground(run, argument(args, 0), { ...args, values: args.values.slice(1) })),
+    ...Object.fromEntries(
+      ["map", "imap", "imap_unordered"].map((name) => [
+        name,
+        native((_, args) =>
+          callMethod(run, argument(args, 1), "map", { values: [], block: argument(args, 0), at: args.at }),
+        ),
+      ]),
+    ),
+  });
+
+export const PROCESS_CALLS: Readonly<Record<string, Model>> = {
+  "subprocess.run": (run, args) => {
+    const process = launchFirst(
+      run,
+      args,
+      "`subprocess.run` has no `check=True`, and its `returncode` never becomes the script's status",
+    );
+    run.branch(run.option(args, "check") ?? FALSE, () => raiseIfFailed(run, process, args.at));
+    return processObject(run, process);
+  },
+  "subprocess.call": (run, args) => launchFirst(run, args, unused("subprocess.call")).status,
+  "subprocess.check_call": checked("status"),
+  "subprocess.check_output": checked("stdout"),
+  "subprocess.Popen": (run, args) =>
+    processObject(run, launchFirst(run, args, "the `returncode` of this `Popen` never becomes the script's status")),
+  "asyncio.create_subprocess_exec": (run, args) =>
+    processObject(run, launchWith(run, args, args.values, unused("wait"))),
+  "asyncio.create_subprocess_shell": (run, args) => processObject(run, launchFirst(run, args, unused("wait"), true)),
+  "subprocess.getoutput os.popen": (run, args) =>
+    launchFirst(run, args, "only its output is read, and not its status", true, true).stdout,
+  "subprocess.getstatusoutput": (run, args) => {
+    const { status, stdout } = launchFirst(run, args, unused("getstatusoutput"), true, true);
+    return list([status, stdout]);
+  },
+  // On Unix this is a wait status, which has the exit status in its second byte.
+  "os.system": (run, args) => {
+    const { status } = launchFirst(run, args, unused("os.system"), true);
+    return run.call.tracer.os === "windows" || status.type !== "literal"
+      ? status
+      : operate(run, "*", status, literal(256));
+  },
+  "os.WEXITSTATUS os.waitstatus_to_exitcode": (run, args) => operate(run, ">>", argument(args, 0), literal(8)),
+  "os.execv os.execvp os.execve os.execvpe": (run, args) =>
+    halt(run, launchWith(run, args, [argument(args, 1)], "").status, args.at),
+  "os.execl os.execlp": (run, args) => halt(run, launchWith(run, args, args.values.slice(1), "").status, args.at),
+  "sys.exit exit quit": (run, args) => requestExit(run, argument(args, 0), args.at),
+  "os._exit": (run, args) => halt(run, argument(args, 0), args.at),
+  "pytest.main": inProcess("pytest", "pytest.main"),
+  "mypy.api.run": (run, args) => list([run.derive(), run.derive(), inProcess("mypy", "mypy.api.run")(run, args)]),
+  "sphinx.cmd.build.main sphinx.cmd.build.build_main": inProcess("sphinx-build", "build_main"),
+  "unittest.main": (run, args) => {
+    const process = runTests(run, "unittest", args.at, "`unittest.main(exit=False)` returns whatever the tests found");
+    const exits = run.option(args, "exit") ?? literal(true);
+    run.branch(exits, () => requestExit(run, process.status, args.at));
+    return instance("TestProgram", { result: testResult(run, process) });
+  },
+  "unittest.TextTestRunner xmlrunner.XMLTestRunner": (run) =>
+    instance("TestRunner", {
+      run: native((_, { at }) =>
+        testResult(run, runTests(run, "unittest", at, "the runner's result never becomes the script's status")),
+      ),
+    }),
+  "doctest.testmod doctest.testfile": (run, { at }) => {
+    const { status } = runTests(
+      run,
+      "doctest",
+      at,
+      "`doctest` only returns its count of failures, which the script does not use",
+    );
+    return instance("TestResults", { failed: status, 0: status });
+  },
+  "concurrent.futures.ThreadPoolExecutor concurrent.futures.ProcessPoolExecutor multiprocessing.Pool multiprocessing.pool.ThreadPool":
+    executor,
+  "concurrent.futures.as_completed asyncio.run asyncio.create_task asyncio.wait_for": (_, args) => argument(args, 0),
+  "asyncio.gather": (_, args) => list(args.values),
+  "threading.Thread": (run, args) => {
+    const start = native((_, { at }) =>
+      inBackground(run, run.option(args, "target") ?? NIL, { values: run.items(run.option(args, "args") ?? NIL), at }),
+    );
+    return instance("Thread", { start });
+  },
+  "exec runpy.run_path runpy.run_module pty.spawn os.spawnv os.spawnvp os.spawnl os.spawnlp os.posix_spawn": (
+    run,
+    { at },
+  ) => run.doubt("dynamic-command", "the script runs code that is only known at run time", at),
+};

@@ -1,0 +1,344 @@
+import type * as p from "@ruby/prism/src/nodes.js";
+import type { Source } from "../../../repo/source.ts";
+import {
+  ANY_ERROR,
+  anyOf,
+  ANYTHING,
+  application,
+  assignment,
+  attribute,
+  binary,
+  BLOCK,
+  cascade,
+  CAUGHT,
+  conditional,
+  constant,
+  derived,
+  type Handler,
+  holding,
+  intrinsic,
+  jump,
+  listOf,
+  logical,
+  methodCall,
+  negation,
+  type Node,
+  NULL,
+  type Pair,
+  type Parameter,
+  SELF,
+  sequence,
+  spread,
+  variable,
+  withDefault,
+} from "../engine/syntax.ts";
+import { parseRuby, type RubyTree } from "./parse.ts";
+
+const OPERATORS = /^(==|!=|[<>]=?|[-+*/%|&]|>>)$/;
+
+/** `x = 1`, `x += 1`, `x ||= 1` and `x &&= 1`, for any kind of variable, and the targets of a multiple assignment. */
+const WRITE = /(Variable|Constant|Call|Index)(Operator|Or|And)?(Write|Target)Node$/;
+
+class Lowering {
+  /** Inside `class << self`, a method belongs to the class itself. */
+  private isSingleton = false;
+
+  constructor(private readonly tree: RubyTree) {}
+
+  private all(nodes: readonly p.Node[] | undefined): Node[] {
+    return (nodes ?? []).map((node) => this.lower(node));
+  }
+
+  private pairs(elements: readonly p.Node[]): Pair[] {
+    return elements.map((one) => [
+      one instanceof this.tree.kinds.AssocNode ? this.lower(one.key) : undefined,
+      this.lower(one.compactChildNodes().at(-1)),
+    ]);
+  }
+
+  private parameters(node: p.Node | null): Parameter[] {
+    const { kinds } = this.tree;
+    if (node instanceof kinds.BlockParametersNode) return this.parameters(node.parameters);
+    if (node instanceof kinds.NumberedParametersNode)
+      return Array.from({ length: node.maximum }, (_, index) => ({ target: variable(`_${index + 1}`) }));
+    if (!(node instanceof kinds.ParametersNode)) return node ? [{ target: variable("it") }] : [];
+    const group = (nodes: readonly (p.Node | null)[], takes?: Parameter["takes"]): Parameter[] =>
+      nodes.flatMap((one) => {
+        if (!one) return [];
+        const target = "name" in one ? variable(String(one.name)) : this.lower(one);
+        return [
+          {
+            target: withDefault(
+              target,
+              one instanceof kinds.OptionalParameterNode || one instanceof kinds.OptionalKeywordParameterNode
+                ? this.lower(one.value)
+                : undefined,
+            ),
+            takes,
+          },
+        ];
+      });
+    return [
+      ...group([...node.requireds, ...node.optionals]),
+      ...group([node.rest], "rest"),
+      ...group(node.keywords, "named"),
+      ...group([node.keywordRest], "named-rest"),
+      ...group([node.block], "block"),
+    ];
+  }
+
+  private block(node: p.Node | null, isLambda: boolean, at: number): Node | undefined {
+    const { kinds } = this.tree;
+    if (node instanceof kinds.BlockNode || node instanceof kinds.LambdaNode) {
+      return {
+        kind: "function",
+        name: "",
+        parameters: this.parameters(node.parameters),
+        body: this.lower(node.body),
+        style: isLambda ? undefined : "block",
+        lexical: true,
+        at,
+      };
+    }
+    if (!(node instanceof kinds.BlockArgumentNode)) return undefined;
+    if (!(node.expression instanceof kinds.SymbolNode))
+      return node.expression ? this.lower(node.expression) : variable(BLOCK, at);
+    const item = variable("it", at);
+    return {
+      kind: "function",
+      name: "",
+      parameters: [{ target: item }],
+      body: methodCall(item, node.expression.unescaped.value, [], at),
+      lexical: true,
+      at,
+    };
+  }
+
+  private call(node: p.CallNode, at: number): Node {
+    const { name } = node;
+    const given = node.arguments_?.arguments_ ?? [];
+    const last = given.at(-1);
+    const named = last instanceof this.tree.kinds.KeywordHashNode ? this.pairs(last.elements) : undefined;
+    const args = this.all(named ? given.slice(0, -1) : given);
+    const [first = NULL] = args;
+    const receiver = node.receiver ? this.lower(node.receiver) : variable(SELF, at);
+    if (name === "!") return negation(receiver);
+    if (OPERATORS.test(name)) return binary(name, receiver, first);
+    if (name === "[]=") return assignment({ kind: "member", object: receiver, key: first, at }, args.at(-1) ?? NULL);
+    if (/\w=$/.test(name)) return assignment(attribute(receiver, name.slice(0, -1), at), first);
+    if (!node.receiver && name === "block_given?") return variable(BLOCK, at);
+    if (!node.receiver && /^(raise|fail)$/.test(name) && given.length === 0)
+      return jump("throw", variable(CAUGHT, at), at);
+    const block = this.block(node.block, name === "lambda", at);
+    if (block && /^(lambda|proc)$/.test(name)) return block;
+    return { kind: "call", callee: attribute(receiver, name, at), args, named, block, at };
+  }
+
+  private write(node: p.Node, at: number): Node {
+    const object = "receiver" in node && node.receiver ? this.lower(node.receiver) : variable(SELF, at);
+    const name = "readName" in node ? node.readName : "name" in node ? String(node.name).replace(/=$/, "") : "";
+    const index = node.constructor.name.startsWith("Index")
+      ? node.compactChildNodes()[1]?.compactChildNodes()[0]
+      : undefined;
+    const key = index ? this.lower(index) : constant(name);
+    const target: Node =
+      "receiver" in node || name.startsWith("@") ? { kind: "member", object, key, at } : variable(name, at);
+    const given = node.compactChildNodes().at(-1);
+    const [, , operator, role] = WRITE.exec(node.constructor.name) ?? [];
+    if (role === "Target") return target;
+    const value = this.lower(given);
+    const combined =
+      "binaryOperator" in node
+        ? binary(node.binaryOperator, target, value)
+        : operator
+          ? logical(operator === "Or" ? "or" : "and", target, value)
+          : value;
+    return assignment(target, combined, "depth" in node ? node.depth === 0 : !name.startsWith("$"));
+  }
+
+  private begin(node: p.BeginNode, at: number): Node {
+    const handlers: Handler[] = [];
+    for (let clause = node.rescueClause; clause; clause = clause.subsequent) {
+      const names = clause.exceptions.map((one) => ("name" in one ? String(one.name) : "StandardError"));
+      const catches = (names.length > 0 ? names : ["StandardError"]).map((name) =>
+        name === "Exception" ? ANYTHING : name === "StandardError" ? ANY_ERROR : name,
+      );
+      handlers.push({
+        catches,
+        target: this.lower(clause.reference),
+        body: this.lower(clause.statements),
+        at: this.tree.offsetOf(clause),
+      });
+    }
+    const [otherwise, last] = [node.elseClause, node.ensureClause].map((clause) =>
+      clause ? this.lower(clause.statements) : undefined,
+    );
+    const attempt: Node = { kind: "try", body: this.lower(node.statements), handlers, otherwise, finally: last };
+    const retries = (inner: p.Node): boolean =>
+      inner instanceof this.tree.kinds.RetryNode || inner.compactChildNodes().some(retries);
+    return node.rescueClause && retries(node.rescueClause)
+      ? { kind: "while", test: constant(true), body: jump("break", attempt, at) }
+      : attempt;
+  }
+
+  private cases(node: p.CaseNode, at: number): Node {
+    return holding(this.lower(node.predicate), at, (subject) => {
+      const matches = (pattern: p.Node): Node => {
+        const value = this.lower(pattern);
+        if (!node.predicate) return value;
+        return pattern instanceof this.tree.kinds.ConstantReadNode && /[a-z]/.test(pattern.name)
+          ? methodCall(subject, "is_a?", [value], at)
+          : binary("==", subject, value);
+      };
+      const arms = node.conditions.flatMap((arm) =>
+        arm instanceof this.tree.kinds.WhenNode
+          ? [[anyOf(arm.conditions.map(matches)), this.lower(arm.statements), this.tree.offsetOf(arm)] as const]
+          : [],
+      );
+      return cascade(arms, this.lower(node.elseClause));
+    });
+  }
+
+  private definition(node: p.Node, at: number): Node | undefined {
+    const { kinds } = this.tree;
+    if (node instanceof kinds.DefNode) {
+      const method: Node = {
+        kind: "function",
+        name: node.name,
+        parameters: this.parameters(node.parameters),
+        body: this.lower(node.body),
+        at,
+      };
+      return assignment(
+        attribute(variable(SELF, at), node.receiver || this.isSingleton ? `self.${node.name}` : node.name, at),
+        method,
+      );
+    }
+    if (node instanceof kinds.SingletonClassNode) {
+      this.isSingleton = true;
+      const body = this.lower(node.body);
+      this.isSingleton = false;
+      return body;
+    }
+    if (!(node instanceof kinds.ClassNode || node instanceof kinds.ModuleNode)) return undefined;
+    const bases = node instanceof kinds.ClassNode && node.superclass ? [this.lower(node.superclass)] : [];
+    return assignment(this.lower(node.constantPath), {
+      kind: "class",
+      name: node.name,
+      bases,
+      body: this.lower(node.body),
+    });
+  }
+
+  private control(node: p.Node, at: number): Node | undefined {
+    const { kinds } = this.tree;
+    if (node instanceof kinds.IfNode)
+      return conditional(this.lower(node.predicate), this.lower(node.statements), this.lower(node.subsequent), at);
+    if (node instanceof kinds.UnlessNode)
+      return conditional(this.lower(node.predicate), this.lower(node.elseClause), this.lower(node.statements), at);
+    if (node instanceof kinds.AndNode || node instanceof kinds.OrNode)
+      return logical(node instanceof kinds.AndNode ? "and" : "or", this.lower(node.left), this.lower(node.right));
+    if (node instanceof kinds.WhileNode || node instanceof kinds.UntilNode) {
+      const test = this.lower(node.predicate);
+      return {
+        kind: "while",
+        test: node instanceof kinds.WhileNode ? test : negation(test),
+        body: this.lower(node.statements),
+      };
+    }
+    if (node instanceof kinds.ForNode)
+      return {
+        kind: "each",
+        target: this.lower(node.index),
+        over: this.lower(node.collection),
+        body: this.lower(node.statements),
+        at,
+      };
+    if (node instanceof kinds.CaseNode) return this.cases(node, at);
+    if (node instanceof kinds.BeginNode) return this.begin(node, at);
+    if (node instanceof kinds.RescueModifierNode) {
+      return {
+        kind: "try",
+        body: this.lower(node.expression),
+        handlers: [{ catches: [ANY_ERROR], body: this.lower(node.rescueExpression), at }],
+      };
+    }
+    if (node instanceof kinds.RetryNode) return jump("continue", NULL, at);
+    if (node instanceof kinds.YieldNode)
+      return application(variable(BLOCK, at), this.all(node.arguments_?.arguments_), at);
+    if (!(node instanceof kinds.ReturnNode || node instanceof kinds.BreakNode || node instanceof kinds.NextNode))
+      return undefined;
+    const values = this.all(node.arguments_?.arguments_);
+    const how = node instanceof kinds.ReturnNode ? "return" : node instanceof kinds.BreakNode ? "break" : "continue";
+    return jump(how, values.length > 1 ? listOf(values) : (values[0] ?? NULL), at);
+  }
+
+  lower(node: p.Node | null | undefined): Node {
+    if (!node) return NULL;
+    const { kinds } = this.tree;
+    const at = this.tree.offsetOf(node);
+    const kind = node.constructor.name;
+    const children = (): Node[] => this.all(node.compactChildNodes());
+    if (node instanceof kinds.CallNode)
+      return this.call(node, node.messageLoc ? this.tree.offsetOf({ location: node.messageLoc }) : at);
+    if (node instanceof kinds.StringNode || node instanceof kinds.SymbolNode) return constant(node.unescaped.value);
+    if (node instanceof kinds.XStringNode) return intrinsic("%backticks", [constant(node.unescaped.value)], at);
+    if (node instanceof kinds.IntegerNode || node instanceof kinds.FloatNode) return constant(Number(node.value));
+    if (node instanceof kinds.HashNode || node instanceof kinds.KeywordHashNode)
+      return { kind: "record", pairs: this.pairs(node.elements) };
+    if (node instanceof kinds.LambdaNode) return this.block(node, true, at) ?? NULL;
+    if (node instanceof kinds.ConstantPathNode)
+      return node.parent ? attribute(this.lower(node.parent), node.name ?? "", at) : variable(node.name ?? "", at);
+    if (node instanceof kinds.MultiWriteNode)
+      return assignment(
+        listOf(children().slice(0, -1)),
+        this.lower(node.value),
+        !node.lefts.some((one) => "depth" in one && one.depth > 0),
+      );
+    if (WRITE.test(kind)) return this.write(node, at);
+    if (/(Variable|Constant)ReadNode$|^RequiredParameterNode$/.test(kind)) {
+      const name = "name" in node ? String(node.name) : "it";
+      return name.startsWith("@") ? attribute(variable(SELF, at), name, at) : variable(name, at);
+    }
+    switch (kind) {
+      case "NilNode":
+        return NULL;
+      case "TrueNode":
+      case "FalseNode":
+        return constant(kind === "TrueNode");
+      case "SelfNode":
+        return variable(SELF, at);
+      case "SourceFileNode":
+        return variable("__FILE__", at);
+      case "ArrayNode":
+      case "MultiTargetNode":
+        return listOf(children());
+      case "SplatNode":
+        return spread(intrinsic("Array", children(), at));
+      case "InterpolatedStringNode":
+      case "InterpolatedSymbolNode":
+        return { kind: "template", parts: children() };
+      case "InterpolatedXStringNode":
+        return intrinsic("%backticks", [{ kind: "template", parts: children() }], at);
+      case "StatementsNode":
+      case "ParenthesesNode":
+      case "ElseNode":
+      case "EmbeddedStatementsNode":
+      case "EmbeddedVariableNode":
+      case "ImplicitNode":
+        return sequence(children());
+      case "DefinedNode":
+        return derived([]);
+      default:
+        return this.control(node, at) ?? this.definition(node, at) ?? derived(children());
+    }
+  }
+}
+
+export function lowerRuby(source: Source): Node {
+  const tree = parseRuby(source);
+  const lowering = new Lowering(tree);
+  return sequence(
+    tree.root.statements.body.map((one) => ({ kind: "discard", value: lowering.lower(one), at: tree.offsetOf(one) })),
+  );
+}

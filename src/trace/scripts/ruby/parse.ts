@@ -1,0 +1,59 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import type * as Nodes from "@ruby/prism/src/nodes.js";
+import type { parsePrism } from "@ruby/prism/src/parsePrism.js";
+import { UnreadableFile } from "../../../repo/errors.ts";
+import type { Source } from "../../../repo/source.ts";
+import { once } from "../engine/language.ts";
+
+/** The part of WebAssembly's interface that is used here, which Node's type definitions lack. */
+declare const WebAssembly: {
+  Module: (new (bytes: Uint8Array) => object) & { imports(module: object): { name: string }[] };
+  Instance: new (
+    module: object,
+    imports: object,
+  ) => { exports: Parameters<typeof parsePrism>[0] & { _initialize(): void } };
+};
+
+/** WASI's "bad file descriptor", which also tells the C library that it has no folders. */
+const EBADF = 8;
+
+/**
+ * The package's own loader is asynchronous and starts WASI, which warns on standard error. Parsing text in memory
+ * needs no system call to succeed, so each is refused.
+ */
+const prism = once(() => {
+  const require = createRequire(import.meta.url);
+  const module = new WebAssembly.Module(readFileSync(require.resolve("@ruby/prism/src/prism.wasm")));
+  const refusals = WebAssembly.Module.imports(module).map(
+    ({ name }) => [name, () => (name === "random_get" ? 0 : EBADF)] as const,
+  );
+  const { exports } = new WebAssembly.Instance(module, { wasi_snapshot_preview1: Object.fromEntries(refusals) });
+  exports._initialize();
+  const { parsePrism: parse } = require("@ruby/prism/src/parsePrism.js") as { parsePrism: typeof parsePrism };
+  return {
+    nodes: require("@ruby/prism/src/nodes.js") as typeof Nodes,
+    parse: (bytes: Uint8Array) => parse(exports, bytes, { partial_script: true }),
+  };
+});
+
+export interface RubyTree {
+  readonly root: Nodes.ProgramNode;
+  /** The classes of the tree's nodes. */
+  readonly kinds: typeof Nodes;
+  /** Prism counts bytes, and a source counts characters. */
+  offsetOf(node: Pick<Nodes.Node, "location">): number;
+}
+
+/** @throws UnreadableFile */
+export function parseRuby(source: Source): RubyTree {
+  const bytes = Buffer.from(source.text);
+  const { value, errors } = prism().parse(bytes);
+  const lineStarts = once(() => [0, ...[...source.text.matchAll(/\n/g)].map(({ index }) => index + 1)]);
+  const offsetOf: RubyTree["offsetOf"] = ({ location }) =>
+    bytes.length === source.text.length ? location.startOffset : (lineStarts()[location.startLine() - 1] ?? 0);
+  const [error] = errors;
+  if (!error) return { root: value, kinds: prism().nodes, offsetOf };
+  const { path, line } = source.locate(offsetOf(error));
+  throw new UnreadableFile(path, "the script cannot be parsed", line);
+}
