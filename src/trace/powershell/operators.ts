@@ -1,3 +1,4 @@
+import { globSource, tameRegExp } from "../pattern.ts";
 import { equals, isKnown, type Truth, Unknown } from "../value.ts";
 import { type Answer, answer, both, negate } from "../windows/answers.ts";
 import {
@@ -14,25 +15,9 @@ import {
   type Value,
 } from "./values.ts";
 
-const MAX_MATCHED_TEXT = 256;
-
-/** A repository's pattern as a regular expression, unless matching it could take long. */
-function safePattern(pattern: string, text: string, flags: string): RegExp | undefined {
-  const repeats = pattern.match(/[*+?{|]/g)?.length ?? 0;
-  const isRisky = repeats > 2 || /\)[*+{]|\\[AZzp]/.test(pattern) || text.length > MAX_MATCHED_TEXT;
-  if (isRisky || !isKnown(pattern + text)) return undefined;
-  try {
-    return new RegExp(pattern, flags);
-  } catch {
-    return undefined;
-  }
-}
-
-const wildcardPattern = (wildcard: string): string =>
-  `^${wildcard
-    .replace(/[.+^${}()|\\]/g, "\\$&")
-    .replaceAll("?", ".")
-    .replaceAll("*", ".*")}$`;
+/** .NET's `\A`, `\Z`, `\z` and `\p` mean something else in JavaScript. */
+const safePattern = (pattern: string, text: string, flags: string): RegExp | undefined =>
+  isKnown(text) && !/\\[AZzp]/.test(pattern) ? tameRegExp(pattern, text, flags) : undefined;
 
 const isSomething = (value: Value): boolean => isOpaque(value) && textOf(value).includes(Unknown.something);
 
@@ -72,7 +57,7 @@ function compare(test: string, left: Value, right: Value, keepsCase: boolean): A
     case "lt":
       return decide(isGreater(right, left));
     case "like":
-      return matches(wildcardPattern(other));
+      return matches(`^${globSource(other.replaceAll("\\", "\\\\"))}$`);
     case "match":
       return matches(other);
     case "in":

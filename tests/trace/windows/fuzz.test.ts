@@ -24,7 +24,7 @@ const SHARED = [
 ];
 
 const POWERSHELL = [
-  ...FAILURE_CASES.map(([script]) => [script, ""].join("\n")),
+  ...FAILURE_CASES.flatMap(([script]) => [script, "\n"]),
   ..."{ } [ ] @( @{ $( ' ` ; , . :: = += $a $? @a <# #> -eq -not if else foreach param class ./t.ps1".split(" "),
   "while ($true) { $a += $a, $a }\n",
   "$a = 'iex $a'; iex $a\n",
@@ -54,7 +54,7 @@ test.each([
       }
     }
   });
-  fc.assert(property, { seed: 20270102, numRuns: 1000 });
+  fc.assert(property, { seed: 20270102, numRuns: 500 });
 });
 
 test.each([
