@@ -24,7 +24,9 @@ const SHARED = [
 ];
 
 const POWERSHELL = [
-  ...FAILURE_CASES.flatMap(([script]) => [script, "\n"]),
+  ...FAILURE_CASES.flatMap((row) => row.slice(0, 1))
+    .filter((script) => typeof script === "string")
+    .map((script) => `${script}\n`),
   ..."{ } [ ] @( @{ $( ' ` ; , . :: = += $a $? @a <# #> -eq -not if else foreach param class ./t.ps1".split(" "),
   "while ($true) { $a += $a, $a }\n",
   "$a = 'iex $a'; iex $a\n",
