@@ -1,0 +1,72 @@
+import { parentPath } from "../../../../repo/tree.ts";
+import type { Call } from "../../../call.ts";
+import { activity, failingWith, ignoring, skipping, type Trace } from "../../../trace.ts";
+import { display, isKnown, Unknown } from "../../../value.ts";
+import { WORKSPACE_ROOT } from "../../../workspace.ts";
+import { inOrder } from "../commands.ts";
+import type { MakeOptions } from "./options.ts";
+import { MAKE_FAILED } from "./recipe.ts";
+import { findTemplate, type Template } from "./template.ts";
+
+export const GENERATOR_FILES = [
+  ...["Makefile.am", "Makefile.in"],
+  ...[
+    "CMakeLists.txt",
+    "configure",
+    "configure.ac",
+    "Configure",
+    "Makefile.PL",
+    "config.m4",
+    "extconf.rb",
+    "premake5.lua",
+  ],
+];
+
+const PLUMBING = /^((un)?install([-_].*)?|(dist|maintainer-|mostly|real)?clean|help|depend)$/;
+const TESTS = /^(check|test|distcheck|installcheck|disttest|check-TESTS)$/;
+const PACKAGING = /^(dist(-\w+|dir)?|package(_source)?)$/;
+
+/** A folder that the job downloaded, or whose name has a release's version, holds someone else's sources. */
+function isForeign(call: Call): boolean {
+  if (call.workspace.writer(call.cwd)?.origin.includes(Unknown.fetched)) return true;
+  const isBuildFolder = /(^|[/_.-])(build|bld)/i.test(call.cwd);
+  if (call.repoPath() === undefined)
+    return !isBuildFolder || call.cwd.startsWith(`${WORKSPACE_ROOT}/`) || !isKnown(call.cwd);
+  return call.kind(".") === undefined && !isBuildFolder && /-v?\d+\.\d/.test(call.cwd);
+}
+
+export type TemplateReader = (template: Template, goal: string) => Trace;
+
+/** make in a folder whose makefile is not in the repository. */
+export function traceGenerated(call: Call, { goals, letters }: MakeOptions, fromTemplate: TemplateReader): Trace {
+  const generator = isForeign(call)
+    ? undefined
+    : (call.findUp(...GENERATOR_FILES) ?? call.with({ cwd: WORKSPACE_ROOT }).findUp(...GENERATOR_FILES));
+
+  const traceGoal = (goal: string): Trace => {
+    if (PLUMBING.test(goal)) return activity("provision", "make");
+    if (generator === undefined) {
+      return isForeign(call) || call.repoPath() === undefined
+        ? call.unknown("outside-repository", `the makefile in \`${display(call.cwd)}\` is not this repository's`)
+        : call.unknown("missing-file", `\`${call.repoPath() || "."}\` has no makefile in the repository`);
+    }
+    const asked = call.with({ argv: ["make", goal] });
+    const kind = goal === "all" ? "compile" : TESTS.test(goal) ? "test" : PACKAGING.test(goal) ? "package" : undefined;
+    if (kind) return underFlags(asked.check({ tool: "make", kind }));
+    const template = findTemplate(
+      call,
+      parentPath(call.findUp("configure.ac", "configure.in", "configure") ?? generator),
+    );
+    const detail = `the target \`${display(goal)}\` is in a makefile that the build generates`;
+    return template ? fromTemplate(template, goal) : asked.unknown("unknown-task", detail);
+  };
+
+  const underFlags = (trace: Trace): Trace => {
+    const { at } = call;
+    if (/[ntq]/.test(letters))
+      return skipping(trace, { cause: "skipped", at, detail: "make is told not to run recipes" });
+    if (!letters.includes("i")) return failingWith(trace, MAKE_FAILED);
+    return ignoring(trace, { cause: "ignored", at, detail: "`make -i` ignores the failure of every recipe" });
+  };
+  return inOrder(goals.length > 0 ? goals : ["all"], traceGoal);
+}

@@ -1,0 +1,95 @@
+import type { Location, Source } from "../../../../repo/source.ts";
+import { type Assignment, stemOf, withStem } from "./syntax.ts";
+
+/** One rule line with its recipe, as it applies to one target. */
+export interface Rule {
+  /** A name, or a pattern with `%`. */
+  readonly target: string;
+  readonly prerequisites: readonly string[];
+  readonly orderOnly: readonly string[];
+  /** Shared by all targets of the line, and filled in as the lines below it are read. */
+  readonly recipe: readonly Source[];
+  readonly isDoubleColon: boolean;
+  readonly stem?: string;
+  readonly at: Location;
+}
+
+export const withoutDotSlash = (name: string): string => name.replace(/^(\.\/+)+(?=.)/, "");
+
+const MAX_CHAIN = 3;
+
+export class Rules {
+  private readonly explicit = new Map<string, Rule[]>();
+  private readonly patterns: Rule[] = [];
+  private readonly assignments: { pattern: string; assignment: Assignment }[] = [];
+  private readonly listed = new Map<string, Set<string>>();
+
+  add(rule: Rule): void {
+    const [, from, to = ""] = /^(\.[a-z]\w*)(\.[a-z]\w*)$/.exec(rule.target) ?? [];
+    const isSuffixRule = from !== undefined && rule.prerequisites.length === 0;
+    if (isSuffixRule) this.patterns.push({ ...rule, target: `%${to}`, prerequisites: [`%${from}`] });
+    if (rule.target.includes("%")) {
+      this.patterns.push(rule);
+      return;
+    }
+    const earlier = this.explicit.get(rule.target);
+    if (earlier) earlier.push(rule);
+    else this.explicit.set(rule.target, [rule]);
+    this.listed.delete(rule.target);
+  }
+
+  addAssignment(pattern: string, assignment: Assignment): void {
+    this.assignments.push({ pattern, assignment });
+  }
+
+  for(target: string): readonly Rule[] {
+    return this.explicit.get(target) ?? [];
+  }
+
+  /** The target's own variables, after those of the patterns that it fits. */
+  assignmentsFor(target: string): Assignment[] {
+    const fitting = this.assignments.filter(({ pattern }) => stemOf(pattern, target) !== undefined);
+    return [
+      ...fitting.filter(({ pattern }) => pattern !== target),
+      ...fitting.filter(({ pattern }) => pattern === target),
+    ].map(({ assignment }) => assignment);
+  }
+
+  has(target: string): boolean {
+    return this.explicit.has(target);
+  }
+
+  isPhony(target: string): boolean {
+    let phony = this.listed.get(".PHONY");
+    if (!phony) this.listed.set(".PHONY", (phony = new Set(this.for(".PHONY").flatMap((rule) => rule.prerequisites))));
+    return phony.has(target);
+  }
+
+  /** The pattern rule with the shortest stem whose prerequisites exist or can be made. */
+  implicitFor(target: string, isAvailable: (name: string) => boolean, depth = 0): Rule | undefined {
+    const canMake = (name: string): boolean =>
+      this.has(name) ||
+      this.isPhony(name) ||
+      isAvailable(name) ||
+      (depth < MAX_CHAIN && this.implicitFor(name, isAvailable, depth + 1) !== undefined);
+    return this.patterns
+      .filter((rule) => rule.recipe.length > 0 && (depth === 0 || rule.target !== "%"))
+      .flatMap((rule) => instantiate(rule, target) ?? [])
+      .sort((a, b) => (a.stem?.length ?? 0) - (b.stem?.length ?? 0))
+      .find((rule) => rule.prerequisites.every(canMake));
+  }
+}
+
+/** A pattern with no slash is matched against the file's name, and the folder is put back afterwards. */
+function instantiate(rule: Rule, target: string): Rule | undefined {
+  const folder = rule.target.includes("/") ? "" : target.slice(0, target.lastIndexOf("/") + 1);
+  const stem = stemOf(rule.target, target.slice(folder.length));
+  if (!stem) return undefined;
+  const fill = (name: string): string => (name.includes("%") ? folder + withStem(name, stem) : name);
+  return {
+    ...rule,
+    stem: folder + stem,
+    prerequisites: rule.prerequisites.map(fill),
+    orderOnly: rule.orderOnly.map(fill),
+  };
+}

@@ -1,0 +1,72 @@
+import type { Source } from "../../../../repo/source.ts";
+
+/** In the words of `$(origin)`. */
+export type Origin =
+  | "default"
+  | "environment"
+  | "file"
+  | "environment override"
+  | "command line"
+  | "override"
+  | "automatic";
+
+const PRECEDENCE: readonly Origin[] = [
+  "default",
+  "environment",
+  "file",
+  "environment override",
+  "command line",
+  "override",
+  "automatic",
+];
+
+export interface Variable {
+  readonly value: string;
+  /** Whether the value is expanded again at each use. */
+  readonly isRecursive: boolean;
+  readonly origin: Origin;
+  /** The lines of a `define`, with their places. */
+  readonly body?: Source;
+}
+
+/** The variables of the makefile, of one target, or of one function call. */
+export class Scope {
+  private readonly own = new Map<string, Variable>();
+  private readonly exports = new Map<string, boolean>();
+
+  constructor(private readonly parent?: Scope) {}
+
+  get(name: string): Variable | undefined {
+    return this.own.get(name) ?? this.parent?.get(name);
+  }
+
+  /** Has no effect on a variable whose origin takes precedence. */
+  set(name: string, variable: Variable): void {
+    const present = this.get(name)?.origin ?? "default";
+    if (PRECEDENCE.indexOf(variable.origin) >= PRECEDENCE.indexOf(present)) this.own.set(name, variable);
+  }
+
+  delete(name: string): void {
+    this.own.delete(name);
+  }
+
+  /** A scope within this one that binds automatic variables or a function's parameters. */
+  binding(values: Iterable<readonly [string, string]>): Scope {
+    const inner = new Scope(this);
+    for (const [name, value] of values) inner.own.set(name, { value, isRecursive: false, origin: "automatic" });
+    return inner;
+  }
+
+  markExport(name: string, isExported: boolean): void {
+    this.exports.set(name, isExported);
+  }
+
+  /** What `export` or `unexport` last said of the variable, if anything. */
+  exportMark(name: string): boolean | undefined {
+    return this.exports.get(name) ?? this.parent?.exportMark(name);
+  }
+
+  names(): Set<string> {
+    return new Set([...(this.parent?.names() ?? []), ...this.own.keys()]);
+  }
+}
