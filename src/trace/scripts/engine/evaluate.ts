@@ -95,6 +95,12 @@ function lookUp(run: Run, name: string, scope: Scope, at: Location): Value {
   return known ? run.read(known) : external(run, name, at);
 }
 
+/** The method's name, where the receiver is the present object. */
+function implicitName(callee: Node): string | undefined {
+  const isOnSelf = callee.kind === "member" && callee.object.kind === "name" && callee.object.name === SELF;
+  return isOnSelf && callee.key.kind === "literal" ? String(callee.key.value) : undefined;
+}
+
 function evaluateCall(run: Run, node: CallNode, scope: Scope): Value {
   const { callee } = node;
   const at = run.source.locate(node.at);
@@ -112,10 +118,7 @@ function evaluateCall(run: Run, node: CallNode, scope: Scope): Value {
     if (key.type !== "literal" || typeof key.value !== "string") return invoke(run, member(run, target, key, at), args);
     // Ruby's call without a receiver falls back on the top level's methods, and then on Kernel's.
     const isImplicit =
-      callee.kind === "member" &&
-      callee.object.kind === "name" &&
-      callee.object.name === SELF &&
-      run.globals.find(SELF);
+      implicitName(callee) !== undefined && run.globals.find(SELF);
     if (!isImplicit || (target.type === "bag" && definedMember(run, target, key.value)))
       return callMethod(run, target, key.value, args);
     const main = lookUp(run, SELF, run.globals, at);
@@ -167,9 +170,7 @@ function noteDiscarded(run: Run, node: Node, value: Value, at: Location): void {
   const name =
     callee.kind === "name"
       ? callee.name
-      : callee.kind === "member" && callee.key.kind === "literal"
-        ? String(callee.key.value)
-        : "";
+      : (implicitName(callee) ?? "");
   const options = optionsOf(value);
   const isStatus = options.every((option) => numberOf(option) !== undefined || isNil(option));
   const detail = `\`${name}()\` returns the verdict, and nothing passes it on to \`exit\``;
@@ -177,6 +178,14 @@ function noteDiscarded(run: Run, node: Node, value: Value, at: Location): void {
   if (value.type === "literal" && !isNil(value)) run.letGo({ cause: "status-dropped", at, detail });
   else if (run.stack.length === 0 && basisOf(ownOrigin(value)) === "assertion")
     run.study.seen.swallowed.unshift({ cause: "status-dropped", at, detail });
+}
+
+/** The failed check's status chooses a branch. For `grep` or `git diff`, that may be all that it was run for. */
+function noteTested(run: Run, offset: number): void {
+  run.sawFailure = true;
+  if (run.world.faults.every(({ check }) => check.basis === "assertion")) {
+    run.letGo({ cause: "condition", at: run.source.locate(offset), detail: "its status only chooses a branch, and no branch fails" });
+  }
 }
 
 function assumeTrue(run: Run, value: Value): Value {
@@ -246,7 +255,7 @@ export function evaluate(run: Run, node: Node, scope: Scope): Value {
     }
     case "if": {
       const test = valueOf(node.test);
-      if (run.state.fault && test.type === "literal" && test.origin === Unknown.report) run.sawFailure = true;
+      if (run.state.fault && test.type === "literal" && test.origin === Unknown.report) noteTested(run, node.at);
       return run.branch(
         test,
         () => valueOf(node.yes),
@@ -292,15 +301,16 @@ export function evaluate(run: Run, node: Node, scope: Scope): Value {
   }
 }
 
-/** Evaluates a whole file or inline script. */
-export function evaluateSource(run: Run, source: Source, scope: Scope, file?: string): Value {
+/** Evaluates a whole file or inline script, which `lower` reads once. */
+export function evaluateSource(
+  run: Run,
+  lower: (source: Source) => Node,
+  source: Source,
+  scope: Scope,
+  file?: string,
+): Value {
   if (file !== undefined) run.files.set(source, file);
-  const { repo } = run.call;
-  const { path } = source.locate(0);
-  const isWholeFile = repo.source(path) === source;
-  const program =
-    (isWholeFile ? repo.parsed(path, run.language.lower) : undefined) ??
-    repo.remember(run.language, `${path}:${source.text}`, () => run.language.lower(source));
+  const program = run.call.repo.remember(lower, source.text, () => lower(source));
   const outer = run.source;
   run.source = source;
   const value = run.until("return", () => evaluate(run, program, scope));

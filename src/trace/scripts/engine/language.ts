@@ -1,6 +1,5 @@
-import type { Location, Source } from "../../../repo/source.ts";
+import type { Location } from "../../../repo/source.ts";
 import type { Run } from "./run.ts";
-import type { Node } from "./syntax.ts";
 import type { Method, Model, Value } from "./values.ts";
 
 /** Gives a library's value, such as `sys.argv`. */
@@ -16,8 +15,6 @@ export interface Language {
   readonly iteratesKeys?: boolean;
   /** The method that sets up a new object. */
   readonly initializer?: string;
-  /** @throws UnreadableFile */
-  readonly lower: (source: Source) => Node;
   /** Library functions and library values by dotted path. */
   readonly calls: ReadonlyMap<string, Model>;
   readonly values: ReadonlyMap<string, Getter>;

@@ -39,8 +39,7 @@ export function callLibrary(run: Run, callee: Opaque, { values, named, at }: Arg
   }
   run.risks.network = true;
   if (/\/\/(localhost|127\.0\.0\.1)\b/.test(address)) return Unknown.product;
-  if (CHANGE_REQUEST.test(path) && !/[cC]omment|CommitStatus|checks\./.test(path + address))
-    run.study.seen.publishes = true;
+  if (CHANGE_REQUEST.test(path)) run.study.seen[/[cC]omment|CommitStatus|checks\./.test(path + address) ? "reports" : "publishes"] = true;
   return run.originOf([callee, ...values.filter(({ type }) => type === "opaque")]).includes(Unknown.author)
     ? Unknown.author
     : Unknown.input;

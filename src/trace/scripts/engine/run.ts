@@ -60,6 +60,7 @@ export class Run extends Heap {
   readonly cwd: Cell<Value>;
   readonly env: Bag;
   readonly writes: Cell<Writes | undefined> = { initial: undefined, join: eitherWrites };
+  readonly hasWritten = cell(FALSE);
   /** The absolute path of each file that has been loaded. */
   readonly files = new Map<Source, string>();
   /** The origins of what it has printed. */

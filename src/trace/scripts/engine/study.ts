@@ -108,7 +108,7 @@ export class Study {
             this.seen.failures.push({
               origin: run.guard,
               at,
-              isRaised: jump.how === "throw" && !isExitRequest(jump.value),
+              isRaised: jump.how === "throw" && !isExitRequest(jump.value), isAfterWriting: run.truth(run.read(run.hasWritten)) !== false,
             });
         } else if (fault) {
           this.endings.push({ ...ending, world: fault.loss ? letGo(run.world, fault.loss) : run.world });

@@ -7,18 +7,30 @@ import { isTestFile } from "../entry.ts";
 import type { Study } from "./study.ts";
 import { FOREIGN } from "./values.ts";
 
+interface Failure {
+  /** That of the condition on which it happens. */
+  readonly origin: string;
+  readonly at: Location;
+  /** An exception that nothing takes, as opposed to a status that the script chose. */
+  readonly isRaised: boolean;
+  readonly isAfterWriting: boolean;
+}
+
 /** What the clean run saw a script do, apart from what it launched. */
 export class Observations {
-  /** Each way that it can fail by itself, with the origin of the condition. */
-  readonly failures: { origin: string; at: Location; isRaised: boolean }[] = [];
+  /** Each way that it can fail by itself. */
+  readonly failures: Failure[] = [];
   /** Places at which it finds a problem and lets it go. */
   readonly swallowed: Loss[] = [];
   /** The first call of a library that is not known. */
   foreign: { path: string; at: Location } | undefined;
   /** Where it sets the status that it later ends with. */
   verdictAt: Location | undefined;
-  /** It writes files in the checkout, or changes something over the network. */
+  /** It writes sources or documents in the checkout. */
   generates = false;
+  /** It writes a report file or posts a comment. */
+  reports = false;
+  /** It releases something, or changes something over the network. */
   publishes = false;
 }
 
@@ -39,15 +51,21 @@ const REASONS: Partial<Record<Basis, string>> = {
 
 export const basisOf = (origin: string): Basis | undefined => BASES.find(([marker]) => origin.includes(marker))?.[1];
 
+/** A generator, a bot or a release helper that stops on input which it cannot use is guarding its own work. */
+function isGuard(seen: Observations, { origin, isRaised, isAfterWriting }: Failure): boolean {
+  const basis = basisOf(origin);
+  if ((basis !== "assertion" && basis !== "author") || origin.includes(Unknown.product)) return false;
+  if (seen.publishes) return isRaised || basis === "assertion";
+  return seen.generates ? isRaised || !isAfterWriting : seen.reports && isRaised && !isAfterWriting;
+}
+
 function assertions(study: Study): Trace[] {
   const { seen, entry, language } = study;
   const found = new Map<Basis, Trace>();
-  for (const { origin, at, isRaised } of seen.failures) {
+  for (const failure of seen.failures) {
+    const { origin, at, isRaised } = failure;
     const basis = basisOf(origin);
-    // A generator or a bot that raises on input which it cannot use is guarding its own work.
-    const isGuard =
-      basis === "assertion" && !origin.includes(Unknown.product) && (seen.publishes || (seen.generates && isRaised));
-    if (!basis || isGuard || found.has(basis)) continue;
+    if (!basis || found.has(basis) || isGuard(seen, failure)) continue;
     const kind = basis === "assertion" && isTestFile(entry.file ?? "") ? "test" : "assertion";
     const detail = REASONS[basis];
     const check = study.ownCheck({
@@ -85,6 +103,12 @@ function doubts(study: Study, hasChecks: boolean): Trace[] {
   ];
 }
 
+/** `grep`, `test` or `git diff --quiet`, launched by the script itself, is as often a question as a check. */
+function isQuestion({ basis, fate, chain, argv }: Check): boolean {
+  if (basis !== "assertion" || fate.outcome !== "lost" || chain.at(-1)?.path !== fate.loss.at.path) return false;
+  return fate.loss.cause !== "status-dropped" || !argv.includes("--exit-code");
+}
+
 /** Adds what the script itself is to what became of the commands that it launched. */
 export function judge(study: Study, launched: Trace): Trace {
   const { call, seen, entry, language } = study;
@@ -96,16 +120,10 @@ export function judge(study: Study, launched: Trace): Trace {
       language.tool,
     );
   }
-  // `git diff --quiet` or `grep` in a script is as often a question as a check.
-  const isQuestion = ({ basis, fate, chain }: Check): boolean =>
-    basis === "assertion" &&
-    fate.outcome === "lost" &&
-    fate.loss.cause !== "forced-exit" &&
-    chain.at(-1)?.path === fate.loss.at.path &&
-    !chain.at(-1)?.label.match(/^(exit|raise)$/);
   const kept = mapChecks({ ...launched, checks: launched.checks.filter((check) => !isQuestion(check)) }, (check) =>
     reconsider(study, check),
   );
+  seen.publishes ||= launched.activities.some(({ role }) => role === "publish");
   const own = assertions(study);
   const checks = [...kept.checks, ...own.flatMap((trace) => trace.checks)];
   const [loss] = checks.some(({ basis }) => basis !== "run") || seen.generates || seen.publishes ? [] : seen.swallowed;

@@ -1,5 +1,6 @@
 import { Arguments } from "../../arguments.ts";
 import type { Call } from "../../call.ts";
+import { runPackageScript } from "../../runners/node/scripts.ts";
 import type { Trace } from "../../trace.ts";
 import { installedProgram, lookUp, syntaxCheck, traceFile, traceInline } from "../entry.ts";
 import { findModule } from "./modules.ts";
@@ -25,7 +26,7 @@ export function readNode(call: Call): Trace {
   }
   if (args.has("-c", "--check")) return syntaxCheck(call);
   const task = args.value("--run");
-  if (task !== undefined) return call.run(["npm", "run", "--ignore-scripts", task, "--", ...args.words]);
+  if (task !== undefined) return runPackageScript(call, task, args.words);
   const printed = args.value("-p", "--print", "-pe");
   const code = args.value("-e", "--eval") ?? printed;
   if (code !== undefined)

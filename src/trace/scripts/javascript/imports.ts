@@ -4,6 +4,7 @@ import type { Location } from "../../../repo/source.ts";
 import { isKnown, Unknown } from "../../value.ts";
 import { isTestFile, isTooling } from "../entry.ts";
 import { evaluateSource } from "../engine/evaluate.ts";
+import { lowerJavaScript } from "./lower.ts";
 import { external } from "../engine/members.ts";
 import type { Run } from "../engine/run.ts";
 import { Scope } from "../engine/scope.ts";
@@ -51,7 +52,9 @@ function loadFile(run: Run, file: string, at: Location): Value {
     const source = run.call.source(file);
     loaded.set(file, module);
     if (source)
-      run.within(at, `import ${posix.basename(file)}`, () => evaluateSource(run, source, new Scope(scope), file));
+      run.within(at, `import ${posix.basename(file)}`, () =>
+        evaluateSource(run, lowerJavaScript, source, new Scope(scope), file),
+      );
   }
   return run.field(loaded.get(file), "exports") ?? NIL;
 }

@@ -52,7 +52,6 @@ import {
   workingFolder,
 } from "../library/texts.ts";
 import { importModule } from "./imports.ts";
-import { lowerJavaScript } from "./lower.ts";
 import { PROCESS_CALLS, promising } from "./processes.ts";
 
 export const exitCodeOf = (run: Run): Cell<Value> => run.singleton("exitCode", () => cell(NIL));
@@ -298,7 +297,6 @@ export const javaScript = once((): Language => ({
   tool: "node",
   falsy: "zero",
   initializer: "constructor",
-  lower: lowerJavaScript,
   calls: table(CALLS, PROCESS_CALLS),
   values: table(VALUES),
   methods: table(LIST_METHODS, DICTIONARY_METHODS, TEXT_METHODS, METHODS),

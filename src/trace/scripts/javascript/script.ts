@@ -4,6 +4,7 @@ import { OUTPUT_FILE } from "../../writes.ts";
 import { type Entry, traceInline } from "../entry.ts";
 import { apply } from "../engine/calls.ts";
 import { evaluateSource } from "../engine/evaluate.ts";
+import { lowerJavaScript } from "./lower.ts";
 import { external } from "../engine/members.ts";
 import { awaitValue, noteCaught } from "../engine/promises.ts";
 import type { Run } from "../engine/run.ts";
@@ -27,7 +28,7 @@ function trace(
     const { scope } = moduleScope(run, file ?? run.file, true);
     const { jumps } = run.intercept(
       (jump) => jump.how === "throw" && lastResorts(run).length > 0,
-      () => run.drain(() => finish(run, evaluateSource(run, source, new Scope(scope), file))),
+      () => run.drain(() => finish(run, evaluateSource(run, lowerJavaScript, source, new Scope(scope), file))),
     );
     if (jumps.length > 0) {
       const normal = run.leave(NIL);

@@ -17,8 +17,7 @@ import {
   NIL,
   opaque,
   repeated,
-  stringOf,
-  unite,
+  stringOf, TRUE, unite,
   type Value,
 } from "../engine/values.ts";
 import { basisOf } from "../engine/verdict.ts";
@@ -35,8 +34,10 @@ export function writeText(run: Run, path: Value, text: string, at: Location): Va
   if (isRunnerFile(absolute)) run.write(run.writes, mergeWrites(run.read(run.writes), new Map([[absolute, text]])));
   else if (text.includes(Unknown.model) && isKnown(absolute)) workspace.record(absolute, text, at);
   const inRepo = workspace.repoPath(absolute.replace(/[\uFDD0-\uFDD8]/g, "x"));
-  if ((inRepo !== undefined || absolute.startsWith(Unknown.repository)) && !REPORT.test(inRepo ?? ""))
-    run.study.seen.generates = true;
+  if (inRepo !== undefined || absolute.startsWith(Unknown.repository)) {
+    run.study.seen[REPORT.test(inRepo ?? "") ? "reports" : "generates"] = true;
+    run.write(run.hasWritten, TRUE);
+  }
   // The failure is written down, for something later to act on.
   if (!isRunnerFile(absolute) && inRepo !== undefined && run.study.isReaction(run, at)) run.study.mayEndHere(run, at);
   return NIL;

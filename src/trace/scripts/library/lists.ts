@@ -57,7 +57,7 @@ const visiting =
     );
   };
 
-const mapped = visiting((_, __, result, keep) => keep(result));
+export const mapped = visiting((_, __, result, keep) => keep(result));
 const selected = visiting((run, item, result, keep) => run.branch(result, () => keep(item)));
 
 export const numbered = (run: Run, source: Value, start = 0): List =>

@@ -3,6 +3,7 @@ import type { Location } from "../../../repo/source.ts";
 import { isKnown, Unknown } from "../../value.ts";
 import { isTooling } from "../entry.ts";
 import { evaluateSource } from "../engine/evaluate.ts";
+import { lowerPython } from "./lower.ts";
 import { external, member } from "../engine/members.ts";
 import type { Run } from "../engine/run.ts";
 import { Scope } from "../engine/scope.ts";
@@ -41,7 +42,7 @@ export function loadModule(run: Run, file: string, name: string, at: Location): 
   const module = bag({}, { fields: scope.names, lineage: ["module"], missing: () => opaque(FOREIGN) });
   loaded.set(file, module);
   const source = run.call.source(file);
-  if (source) run.within(at, `import ${name}`, () => evaluateSource(run, source, scope, file));
+  if (source) run.within(at, `import ${name}`, () => evaluateSource(run, lowerPython, source, scope, file));
   return module;
 }
 

@@ -60,7 +60,6 @@ import {
 import { argumentParser } from "./argparse.ts";
 import { CLICK_CALLS } from "./click.ts";
 import { addedRoots, importName } from "./imports.ts";
-import { lowerPython } from "./lower.ts";
 import { isHarmless } from "./names.ts";
 import { PROCESS_CALLS } from "./processes.ts";
 
@@ -203,7 +202,6 @@ export function pythonWith(calls: Readonly<Record<string, Model>> = {}, values: 
     falsy: "empty",
     iteratesKeys: true,
     initializer: "__init__",
-    lower: lowerPython,
     calls: table(CALLS, PROCESS_CALLS, CLICK_CALLS, calls),
     values: table(VALUES, values),
     methods: table(LIST_METHODS, DICTIONARY_METHODS, TEXT_METHODS, METHODS),

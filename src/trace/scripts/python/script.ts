@@ -2,6 +2,7 @@ import { lost } from "../../fate.ts";
 import { allOf, via } from "../../trace.ts";
 import { isTestFile, type ScriptTracer } from "../entry.ts";
 import { evaluateSource } from "../engine/evaluate.ts";
+import { lowerPython } from "./lower.ts";
 import { once } from "../engine/language.ts";
 import { Study } from "../engine/study.ts";
 import { NIL } from "../engine/values.ts";
@@ -13,7 +14,7 @@ const python = once(() => pythonWith());
 export const tracePython: ScriptTracer = (call, entry) => {
   const { source, file } = entry;
   const trace = new Study(call, python(), entry).trace((run) => {
-    evaluateSource(run, source, moduleScope("__main__", file), file);
+    evaluateSource(run, lowerPython, source, moduleScope("__main__", file), file);
     return NIL;
   });
   const test = isTestFile(file ?? "") ? /^\s*def test/m.exec(source.text) : null;

@@ -60,7 +60,6 @@ import {
   toNumber,
   workingFolder,
 } from "../library/texts.ts";
-import { lowerRuby } from "./lower.ts";
 import { lastStatus, PROCESS_CALLS } from "./processes.ts";
 import { REQUIRE_CALLS } from "./requires.ts";
 
@@ -258,7 +257,6 @@ export const rubyWith = (calls: Readonly<Record<string, Model>> = {}): Language 
   tool: "ruby",
   falsy: "nil",
   initializer: "initialize",
-  lower: lowerRuby,
   calls: table(CALLS, PROCESS_CALLS, REQUIRE_CALLS, calls),
   values: table(VALUES),
   methods: table(LIST_METHODS, DICTIONARY_METHODS, TEXT_METHODS, METHODS),

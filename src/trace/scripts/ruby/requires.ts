@@ -4,6 +4,7 @@ import { display, isKnown, Unknown } from "../../value.ts";
 import { isTestFile, isTooling } from "../entry.ts";
 import { halt, raiseIfFailed } from "../engine/errors.ts";
 import { evaluateSource } from "../engine/evaluate.ts";
+import { lowerRuby } from "./lower.ts";
 import type { Run } from "../engine/run.ts";
 import { argument, literal, type Model, NIL, TRUE, type Value } from "../engine/values.ts";
 import { loadProduct, runTests } from "../library/product.ts";
@@ -33,7 +34,7 @@ export function loadFile(run: Run, file: string): Value {
   const loaded = run.singleton("loaded", () => new Set<string>());
   const source = loaded.has(file) ? undefined : run.call.source(file);
   loaded.add(file);
-  return source ? evaluateSource(run, source, run.globals, file) : NIL;
+  return source ? evaluateSource(run, lowerRuby, source, run.globals, file) : NIL;
 }
 
 export function requireFeature(run: Run, name: string, roots: readonly string[], at: Location): Value {

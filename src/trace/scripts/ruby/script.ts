@@ -2,6 +2,7 @@ import type { Call } from "../../call.ts";
 import type { Trace } from "../../trace.ts";
 import { type Entry, isTestFile } from "../entry.ts";
 import { evaluateSource } from "../engine/evaluate.ts";
+import { lowerRuby } from "./lower.ts";
 import { once } from "../engine/language.ts";
 import type { Run } from "../engine/run.ts";
 import { Study } from "../engine/study.ts";
@@ -29,7 +30,7 @@ export function traceRuby(call: Call, entry: Entry, folders: readonly string[], 
     run.drain(() => {
       for (const feature of features)
         requireFeature(run, feature, feature.startsWith(".") ? [call.cwd] : loadPath(run), call.at);
-      return evaluateSource(run, source, run.globals, file);
+      return evaluateSource(run, lowerRuby, source, run.globals, file);
     });
     return NIL;
   });
