@@ -1,7 +1,9 @@
 import { auditTree } from "./audit/index.ts";
+import { parseMergeRules } from "./audit/merge-rules.ts";
 import type { Report } from "./audit/report.ts";
-import { FolderTree } from "./repo/folder-tree.ts";
-import { GitTree } from "./repo/git-tree.ts";
+import { parseJson } from "./repo/json.ts";
+import { openTree } from "./repo/open.ts";
+import { fileSource } from "./repo/source.ts";
 
 export type * from "./audit/report.ts";
 export { InputError } from "./repo/errors.ts";
@@ -10,12 +12,15 @@ export type { Location } from "./repo/source.ts";
 export interface AuditOptions {
   /** A git revision to read in place of the files in the folder. */
   readonly rev?: string;
+  /** A GitHub ruleset or branch protection, as its API gives it. */
+  readonly rules?: object;
 }
 
 /**
  * Says, for every CI step of the repository in `folder`, whether a defect can turn it red. Runs none of its code.
- * @throws InputError if the folder or revision does not exist.
+ * @throws InputError if the folder or revision does not exist, or the rules or waivers are malformed.
  */
-export function audit(folder = ".", options: AuditOptions = {}): Report {
-  return auditTree(options.rev === undefined ? new FolderTree(folder) : new GitTree(folder, options.rev));
+export function audit(folder = ".", { rev, rules }: AuditOptions = {}): Report {
+  const mergeRules = rules && parseMergeRules(parseJson(fileSource("rules", JSON.stringify(rules))));
+  return auditTree(openTree(folder, rev), { mergeRules });
 }

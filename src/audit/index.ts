@@ -2,32 +2,89 @@ import { readCi } from "../ci/index.ts";
 import { Repo } from "../repo/repo.ts";
 import type { Tree } from "../repo/tree.ts";
 import { observe } from "../trace/pipeline/index.ts";
-import { byLocation, EdgeIds, outsideEdges, stepEdges } from "./edges.ts";
+import { Boundary } from "./boundary/index.ts";
+import { configEdges } from "./edges/configs.ts";
+import { deployEdges, outsideEdges, reviewEdges } from "./edges/gates.ts";
+import { Ids } from "./edges/ids.ts";
+import { scriptEdges } from "./edges/scripts.ts";
+import { stepEdges, type TracedStep } from "./edges/steps.ts";
 import { completeFindings } from "./findings.ts";
+import { byLocation } from "./locations.ts";
+import { isRequired, type MergeRules } from "./merge-rules.ts";
+import { overviewOf } from "./overview.ts";
+import { describePipelines } from "./pipelines.ts";
 import { type Edge, type Report, SCHEMA_VERSION } from "./report.ts";
+import { withRoutes } from "./routes.ts";
 import { FINDERS } from "./rules/index.ts";
+import { blocksMerge } from "./rules/required.ts";
 import { summarise } from "./summary.ts";
+import { applyWaivers } from "./waivers/apply.ts";
 
-export function auditTree(tree: Tree): Report {
+export interface AuditSettings {
+  readonly mergeRules?: MergeRules;
+  /** The date against which waivers expire, as 2030-12-31. */
+  readonly today?: string;
+}
+
+/** A report, with what it was made from. */
+export interface Audit {
+  readonly report: Report;
+  readonly repo: Repo;
+  readonly steps: readonly TracedStep[];
+}
+
+export function examine(
+  tree: Tree,
+  { mergeRules, today = new Date().toISOString().slice(0, 10) }: AuditSettings = {},
+): Audit {
   const repo = new Repo(tree);
   const { pipelines, unread, unsupported, outside } = readCi(repo);
-  const observed = observe(repo, pipelines);
-  const ids = new EdgeIds();
-  const steps = stepEdges(observed.steps, ids);
-  const raised = FINDERS.flatMap((find) => find({ repo, steps, observed }));
+  const observed = observe(repo, pipelines, (statusName) => isRequired(mergeRules, statusName));
+  const ids = new Ids();
+  const boundary = new Boundary(repo);
+  const steps = stepEdges(observed.steps, boundary, ids);
+  const gates = [...outsideEdges(observed.jobs, outside, ids), ...deployEdges(observed.jobs, ids)];
+  // Without CI there is nothing to set the repository's other files against.
+  const others =
+    pipelines.length === 0
+      ? []
+      : [
+          ...configEdges(repo, steps, ids),
+          ...scriptEdges(repo, steps, ids),
+          ...reviewEdges(repo, boundary.owners, mergeRules, ids),
+        ];
+  const raised = FINDERS.flatMap((find) =>
+    find({ repo, steps, edges: [...steps.map(({ edge }) => edge), ...gates, ...others], observed, mergeRules }),
+  );
 
   const disarmed = new Set(raised.filter(({ disarms }) => disarms).map(({ edge }) => edge));
-  const mark = (edge: Edge): Edge =>
-    edge.class === "not_a_check" && disarmed.has(edge) ? { ...edge, disarmed: true } : edge;
-  const edges = [...steps.map(({ edge }) => mark(edge)), ...outsideEdges(observed.jobs, outside, ids)].sort((a, b) =>
-    byLocation(a.location, b.location),
+  const complete = (step: TracedStep): Edge => ({
+    ...step.edge,
+    disarmed: (step.edge.class === "not_a_check" && disarmed.has(step.edge)) || undefined,
+    required: mergeRules && blocksMerge(step, mergeRules, observed),
+  });
+  const edges = withRoutes(
+    [...steps.map(complete), ...gates, ...others].sort((a, b) => byLocation(a.location, b.location)),
   );
-  return {
+  const all = completeFindings(raised, repo);
+  const { findings, waivers } = applyWaivers(repo, all, edges, today);
+  const report: Report = {
     schemaVersion: SCHEMA_VERSION,
-    summary: summarise(edges, pipelines.length),
+    summary: {
+      ...summarise(edges),
+      pipelines: pipelines.length,
+      waived: all.length - findings.length,
+      mergeRules: mergeRules ? "known" : "unknown",
+    },
+    overview: overviewOf(steps, findings),
+    pipelines: describePipelines(pipelines, steps, gates),
     edges,
-    findings: completeFindings(raised, repo),
+    findings,
+    waivers,
     unread,
     unsupported,
   };
+  return { report, repo, steps };
 }
+
+export const auditTree = (tree: Tree, settings?: AuditSettings): Report => examine(tree, settings).report;

@@ -23,10 +23,35 @@ export interface RunsOn {
   readonly events: readonly string[];
   /** Whether a change meets the check, with this outcome, on its way to a merge. */
   readonly beforeMerge: boolean;
+  /** The branch, tag and path filters of those events. */
+  readonly filters: readonly { readonly event: string; readonly name: string; readonly patterns: readonly string[] }[];
   /** Empty without a matrix. */
   readonly legs: readonly string[];
   /** The conditions on its job and step that cannot be decided. */
   readonly conditions: readonly (Location & { readonly text: string })[];
+}
+
+/** Who wrote the result that a check expects. */
+export interface Oracle {
+  readonly source: "tool_rules" | "same_authors" | "generated" | "base_branch" | "outside_party" | "model";
+  readonly detail: string;
+  readonly evidence: readonly Location[];
+}
+
+/** Something that a check leaves out. */
+export interface Limit {
+  readonly kind: "excluded" | "disabled" | "skipped" | "tolerated";
+  readonly detail: string;
+  readonly location: Location;
+}
+
+/** A file whose edit, or creation, can turn a check green. */
+export interface Control {
+  readonly path: string;
+  readonly role: "pipeline" | "script" | "configuration" | "hook";
+  readonly exists: boolean;
+  /** Its owners in CODEOWNERS. */
+  readonly owners: readonly string[];
 }
 
 export interface ReportCheck {
@@ -43,6 +68,10 @@ export interface ReportCheck {
   /** For `gates`: the later step that turns its failure into the job's. */
   readonly through?: Location;
   readonly runsOn: RunsOn;
+  /** These three are given for checks that gate. */
+  readonly oracle?: Oracle;
+  readonly scope?: readonly Limit[];
+  readonly controls?: readonly Control[];
 }
 
 export interface Edge {
@@ -62,6 +91,10 @@ export interface Edge {
   readonly relay?: true;
   /** It is `not_a_check` only because its checks are lost or never run. */
   readonly disarmed?: true;
+  /** Whether branch rules make its failure block a merge. Absent without rules, and where no change meets it. */
+  readonly required?: boolean;
+  /** For an edge that is not grounded: an anchored edge that could carry it, or null if there is none. */
+  readonly route?: { readonly edge: string; readonly detail: string } | null;
   readonly checks: readonly ReportCheck[];
 }
 
@@ -81,6 +114,67 @@ export interface Finding {
   readonly remedy: string;
   /** The source lines around the location. */
   readonly excerpt: Excerpt;
+  /** Stays the same when lines shift. */
+  readonly fingerprint: string;
+}
+
+export interface Waiver {
+  readonly source: "comment" | "configuration" | "baseline";
+  readonly rule: string;
+  readonly reason: string;
+  readonly expires?: string;
+  readonly location: Location;
+  /** A stale waiver matches no finding. An expired one hides nothing. */
+  readonly state: "used" | "stale" | "expired";
+  /** The fingerprints of the findings that it hides. */
+  readonly hides: readonly string[];
+}
+
+/** One kind of thing that a green run proves, by one tool. */
+export interface Meaning {
+  readonly kind: CheckKind;
+  readonly tool: string;
+  /** The steps that run it. */
+  readonly edges: readonly string[];
+  /** The shortest way to it. */
+  readonly chain: readonly Hop[];
+  readonly beforeMerge: boolean;
+  readonly events: readonly string[];
+}
+
+export interface Statement {
+  readonly text: string;
+  readonly location?: Location;
+  readonly edge?: string;
+}
+
+/** The answer in brief. Each list has the most telling first. */
+export interface Overview {
+  readonly means: readonly Meaning[];
+  readonly doesNotMean: readonly Statement[];
+  /** The cheapest first. */
+  readonly waysToGreen: readonly Statement[];
+  readonly fixFirst: readonly Statement[];
+}
+
+export interface ReportJob {
+  readonly id: string;
+  readonly name: string;
+  readonly location: Span;
+  readonly needs: readonly string[];
+  /** The ids of its edges, in the order in which they run. */
+  readonly edges: readonly string[];
+  /** The pipeline of this repository that it calls. */
+  readonly calls?: string;
+}
+
+export interface ReportPipeline {
+  readonly system: string;
+  readonly path: string;
+  readonly name: string;
+  readonly events: readonly string[];
+  readonly beforeMerge: boolean;
+  readonly jobs: readonly ReportJob[];
 }
 
 export interface Summary {
@@ -95,13 +189,20 @@ export interface Summary {
   readonly disarmed: number;
   /** Null when nothing is counted. */
   readonly groundingRatio: number | null;
+  /** Findings that a waiver hides. */
+  readonly waived: number;
+  /** Without branch rules, it is not known which checks block a merge. */
+  readonly mergeRules: "known" | "unknown";
 }
 
 export interface Report {
   readonly schemaVersion: typeof SCHEMA_VERSION;
   readonly summary: Summary;
+  readonly overview: Overview;
+  readonly pipelines: readonly ReportPipeline[];
   readonly edges: readonly Edge[];
   readonly findings: readonly Finding[];
+  readonly waivers: readonly Waiver[];
   readonly unread: readonly Unread[];
   readonly unsupported: readonly Unsupported[];
 }

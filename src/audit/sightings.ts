@@ -1,8 +1,9 @@
-import { formatLocation, type Location } from "../repo/source.ts";
+import { formatLocation } from "../repo/source.ts";
 import type { Observation, ObservedStep } from "../trace/pipeline/observation.ts";
 import type { Check } from "../trace/trace.ts";
 import { display } from "../trace/value.ts";
 import { WORKSPACE_ROOT } from "../trace/workspace.ts";
+import { plainLocation } from "./locations.ts";
 import type { ReportCheck, RunsOn } from "./report.ts";
 
 /** One check of one step, with every run of the step in which it has this outcome. */
@@ -12,8 +13,6 @@ export interface Sighting {
   /** The same for a check on all legs, whatever its arguments and outcome there. */
   readonly place: string;
 }
-
-export const plainLocation = ({ path, line }: Location): Location => ({ path, line });
 
 export function sightingsOf({ observations }: ObservedStep): Sighting[] {
   const sightings = new Map<string, Sighting>();
@@ -42,6 +41,9 @@ function runsOn(seen: readonly Observation[]): RunsOn {
   return {
     events: distinct(seen.map(({ run }) => run.trigger.event)),
     beforeMerge: seen.some(({ run }) => run.trigger.gatesChanges),
+    filters: distinct(seen.map(({ run }) => run.trigger)).flatMap(({ event, filters }) =>
+      [...(filters ?? [])].map(([name, { patterns }]) => ({ event, name, patterns })),
+    ),
     legs: distinct(seen.map(({ run }) => display(run.leg))).filter(Boolean),
     conditions: [...conditions.values()],
   };

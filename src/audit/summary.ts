@@ -1,6 +1,6 @@
 import type { Edge, Summary } from "./report.ts";
 
-export function summarise(edges: readonly Edge[], pipelines: number): Summary {
+export function summarise(edges: readonly Edge[]): Omit<Summary, "pipelines" | "waived" | "mergeRules"> {
   const steps = edges.filter(({ kind }) => kind === "ci_step");
   const counted = edges.filter(({ kind, relay }) => kind !== "tool_config" && !relay);
   const number = (test: (edge: Edge) => boolean): number => counted.filter(test).length;
@@ -10,7 +10,6 @@ export function summarise(edges: readonly Edge[], pipelines: number): Summary {
   const disarmed = number((edge) => edge.disarmed === true);
   const total = anchored + selfReferential + unknown + disarmed;
   return {
-    pipelines,
     steps: steps.length,
     traced: steps.filter((edge) => edge.class !== "unknown").length,
     anchored,

@@ -144,6 +144,8 @@ export interface Step {
 export interface Leg {
   /** Its matrix values, such as `ubuntu-latest, 3.12`; empty without a matrix. */
   readonly label: string;
+  /** The name of its status on a pull request, where the system gives each job one. */
+  readonly statusName?: string;
   readonly os: Os | undefined;
   /** Whether the pipeline stays green when this leg fails. `text` names the setting. */
   readonly tolerated: Decision;

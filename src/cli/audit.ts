@@ -1,47 +1,72 @@
+import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { type Report, SEVERITIES, type Severity } from "../audit/report.ts";
-import { audit } from "../index.ts";
-import { renderText } from "../report/text.ts";
+import { BASELINE_FILE, baselineText } from "../audit/waivers/read.ts";
+import { count } from "../audit/wording.ts";
+import { AUDIT_FORMATS, type Format } from "../report/formats.ts";
 import { deliver, terminalFor } from "./output.ts";
+import { auditSubject, type SubjectFlags, withSubjectFlags } from "./subject.ts";
 
-interface AuditFlags {
-  rev?: string;
-  format: "text" | "json";
+interface AuditFlags extends SubjectFlags {
+  format: Format;
   output?: string;
   failOn: Severity | "never";
   all?: boolean;
+  writeBaseline?: boolean;
 }
+
+const EXAMPLES = `
+Examples:
+  groundwire audit
+  groundwire audit ../other --rev origin/main --format json
+  groundwire audit --rules ruleset.json --format html --output report.html`;
 
 function fails(report: Report, level: AuditFlags["failOn"]): boolean {
   const failing = level === "never" ? [] : SEVERITIES.slice(0, SEVERITIES.indexOf(level) + 1);
   return report.unread.length > 0 || report.findings.some(({ severity }) => failing.includes(severity));
 }
 
+/** What the old baseline still hides stays in, and what is fixed drops out. */
+function writeBaseline(folder: string, { findings, waivers }: Report): void {
+  const kept = waivers
+    .filter(({ source }) => source === "baseline")
+    .flatMap(({ rule, hides }) => hides.map((fingerprint) => ({ rule, fingerprint })));
+  const entries = [...kept, ...findings.filter(({ severity }) => severity !== "note")].sort((a, b) =>
+    a.fingerprint < b.fingerprint ? -1 : 1,
+  );
+  const path = join(folder, BASELINE_FILE);
+  deliver(baselineText(entries), path);
+  process.stderr.write(`Wrote ${count(entries.length, "finding")} to ${path}.\n`);
+}
+
 export function addAuditCommand(program: Command): void {
-  program
+  const command = program
     .command("audit", { isDefault: true })
     .description("say for every CI step whether a defect can turn it red, and why")
-    .argument("[dir]", "the repository's root folder", ".")
-    .option("--rev <rev>", "read this git revision in place of the folder's files")
-    .addOption(new Option("--format <format>", "how to write the report").choices(["text", "json"]).default("text"))
+    .argument("[dir]", "the repository's root folder", ".");
+  withSubjectFlags(command)
+    .addOption(
+      new Option("--format <format>", "how to write the report").choices(Object.keys(AUDIT_FORMATS)).default("text"),
+    )
     .option("--output <file>", "write the report to a file")
     .addOption(
       new Option("--fail-on <level>", "the least severity that gives exit status 1")
         .choices([...SEVERITIES, "never"])
         .default("error"),
     )
-    .option("--all", "list every step, provisioning too")
-    .addHelpText(
-      "after",
-      "\nExamples:\n  groundwire audit\n  groundwire audit ../other --rev origin/main --format json",
+    .option("--all", "list every edge and finding, provisioning too")
+    .option(
+      "--write-baseline",
+      `record today's errors and warnings in ${BASELINE_FILE}, so that only new ones are reported`,
     )
-    .action((folder: string, flags: AuditFlags) => {
-      const report = audit(folder, { rev: flags.rev });
-      const text =
-        flags.format === "json"
-          ? `${JSON.stringify(report, undefined, 2)}\n`
-          : renderText(report, { ...terminalFor(flags.output), all: flags.all === true });
-      deliver(text, flags.output);
-      process.exitCode = Number(fails(report, flags.failOn));
+    .addHelpText("after", EXAMPLES)
+    .action(async (folder: string, flags: AuditFlags) => {
+      const audit = await auditSubject(folder, flags);
+      if (flags.writeBaseline) return writeBaseline(folder, audit.report);
+      deliver(
+        await AUDIT_FORMATS[flags.format](audit, { ...terminalFor(flags.output), all: flags.all === true }),
+        flags.output,
+      );
+      process.exitCode = Number(fails(audit.report, flags.failOn));
     });
 }

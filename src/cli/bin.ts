@@ -3,4 +3,4 @@ import { loadBundle } from "./load.ts";
 import type * as Cli from "./main.ts";
 
 const { main } = loadBundle(join(__dirname, "cli.cjs")).exports as typeof Cli;
-main(process.argv.slice(2));
+void main(process.argv.slice(2));

@@ -3,14 +3,18 @@ import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../repo/errors.ts";
 import { inert } from "../report/terminal.ts";
 import { addAuditCommand } from "./audit.ts";
+import { addExplainCommand } from "./explain.ts";
+import { addFixCommand } from "./fix.ts";
 
 const MISUSE = 2;
 
-export function main(args: readonly string[]): void {
+export async function main(args: readonly string[]): Promise<void> {
   const program = new Command("groundwire").description(manifest.description).version(manifest.version).exitOverride();
   addAuditCommand(program);
+  addExplainCommand(program);
+  addFixCommand(program);
   try {
-    program.parse(args, { from: "user" });
+    await program.parseAsync(args, { from: "user" });
   } catch (error) {
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : MISUSE;
     if (error instanceof CommanderError) return;

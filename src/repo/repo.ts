@@ -83,6 +83,11 @@ export class Repo {
     return result as T;
   }
 
+  /** The text of every file that has been read so far, by path. */
+  get sourcesRead(): ReadonlyMap<string, Source> {
+    return this.sources;
+  }
+
   /** Whether the root .gitignore covers the path: it is then made by a build, and a clean checkout lacks it. */
   isIgnored(path: string): boolean {
     const rules = path === "" ? undefined : orUndefined(() => this.parsed(".gitignore", readIgnoreRules));

@@ -1,164 +1,129 @@
-import type { Edge, Finding, Report, ReportCheck, Severity } from "../audit/report.ts";
-import { chainText, count, listOf, shortLocation } from "../audit/wording.ts";
-import { formatLocation } from "../repo/source.ts";
-import { greenMeans } from "./meaning.ts";
-import { clip, type Colours, coloursFor, inert, type TerminalOptions, wrap } from "./terminal.ts";
+import { type Edge, type Report, SEVERITIES } from "../audit/report.ts";
+import { count, listOf, shortLocation } from "../audit/wording.ts";
+import { byPlace, chainLine, findingLines } from "./finding-text.ts";
+import { firstScreen, type Section } from "./first-screen.ts";
+import { clip, coloursFor, type TerminalOptions, wrap } from "./terminal.ts";
 
 export interface TextOptions extends TerminalOptions {
-  /** List every step, provisioning too. */
+  /** List every edge and every finding in full. */
   readonly all: boolean;
 }
 
-const MAX_LISTED = 12;
-
-const paint = (colours: Colours, severity: Severity) =>
-  ({ error: colours.red, warning: colours.yellow, note: colours.cyan })[severity];
+const MAX_LISTED = 8;
 
 function headline({ summary }: Report): string {
   const untraced = summary.steps - summary.traced;
-  return `Read ${count(summary.steps, "step")} in ${count(summary.pipelines, "pipeline")}; traced ${untraced === 0 ? "all" : `${summary.traced}, and ${untraced} could not be`}.`;
-}
-
-function meaningLines(report: Report, width: number): string[] {
-  const meanings = greenMeans(report);
-  if (meanings.length === 0) return ["  nothing: no traced check can fail a job"];
-  const column = Math.max(...meanings.map(({ kind }) => kind.length));
-  return meanings.flatMap(({ kind, tools, starts, onlyOn }) =>
-    wrap(
-      `  ${kind.padEnd(column)}  `,
-      `${listOf(tools, 5)}, from ${listOf(starts.map(shortLocation), 2)}${onlyOn ? ` (only on ${listOf(onlyOn)}, not before a merge)` : ""}`,
-      width,
-    ),
-  );
-}
-
-const chainLine = (chain: ReportCheck["chain"]): string =>
-  `${chainText(chain)} > ${clip(chain.at(-1)?.label ?? "", 60)}`;
-
-function findingLines(finding: Finding, others: readonly Finding[], colours: Colours, width: number): string[] {
-  const { severity, location, excerpt, chain } = finding;
-  const tint = paint(colours, severity);
-  const gutter = String(excerpt.startLine + excerpt.lines.length).length;
-  const frame = excerpt.lines.map((text, index) => {
-    const line = excerpt.startLine + index;
-    const shown = `${String(line).padStart(gutter)} | ${clip(inert(text), width - gutter - 8)}`.trimEnd();
-    return line === location.line ? `  ${tint(">")} ${shown}` : `    ${colours.dim(shown)}`;
-  });
-  const otherSteps = others.flatMap((other) => other.chain.slice(0, 1).map(shortLocation));
-  return [
-    `${colours.bold(tint(`${severity}[${finding.rule}]`))} ${inert(formatLocation(location))}`,
-    ...wrap("  ", finding.message, width),
-    ...frame,
-    ...(chain.length > 0 ? wrap("  chain   ", chainLine(chain), width) : []),
-    ...(otherSteps.length > 0 ? wrap("  also    ", `from ${listOf(otherSteps)}`, width) : []),
-    ...wrap("  remedy  ", finding.remedy, width),
-    "",
-  ];
-}
-
-/** A fault in a script that several steps call is shown once. */
-function byPlace(findings: readonly Finding[]): Finding[][] {
-  const groups = new Map<string, Finding[]>();
-  for (const finding of findings) {
-    const key = `${finding.rule} ${formatLocation(finding.location)}`;
-    groups.set(key, [...(groups.get(key) ?? []), finding]);
-  }
-  return [...groups.values()];
+  const rules = summary.mergeRules === "unknown" ? " Which checks block a merge is unknown without --rules." : "";
+  return `Read ${count(summary.steps, "step")} in ${count(summary.pipelines, "pipeline")} and traced ${untraced === 0 ? "all" : summary.traced}.${rules}`;
 }
 
 function edgeLines(edge: Edge, width: number): string[] {
+  const kind = edge.kind === "ci_step" ? "" : `${edge.kind}: `;
   const head = wrap(
     "  ",
-    `${shortLocation(edge.location)}  ${edge.class}${edge.relay ? " (relay)" : ""}  ${clip(edge.title, 60)}`,
+    `${shortLocation(edge.location)}  ${kind}${clip(edge.title, 70)}${edge.relay ? " (relay)" : ""}`,
     width,
   );
   const traced = edge.class === "anchored" && !edge.relay ? edge.checks : [];
   const chains = [
     ...new Set(traced.map(({ tool, outcome, chain }) => `${tool} ${outcome.replace("_", " ")}: ${chainLine(chain)}`)),
   ];
-  const shown =
-    chains.length > MAX_LISTED ? [...chains.slice(0, MAX_LISTED), `and ${chains.length - MAX_LISTED} more`] : chains;
-  return [...head, ...(shown.length > 0 ? shown : [edge.argument]).flatMap((line) => wrap("      ", line, width))];
+  return [...head, ...(chains.length > 0 ? chains : [edge.argument]).flatMap((line) => wrap("      ", line, width))];
 }
 
-function stepSections(report: Report, { all, width }: TextOptions): [string, string[]][] {
-  const lines = (edges: readonly Edge[]): string[] => {
-    const shown = all ? edges : edges.slice(0, MAX_LISTED);
-    const rest = edges.length - shown.length;
+function edgeSections({ edges }: Report, { all, width }: TextOptions): Section[] {
+  const lines = (name: Edge["class"]): string[] => {
+    const ofClass = edges.filter(
+      (edge) => edge.class === name && (all || edge.kind === "ci_step" || edge.kind === "ci_job"),
+    );
+    const shown = all ? ofClass : ofClass.slice(0, MAX_LISTED);
+    const rest = ofClass.length - shown.length;
     return [
       ...shown.flatMap((edge) => edgeLines(edge, width)),
       ...(rest > 0 ? [`  and ${rest} more; --all lists them`] : []),
     ];
   };
-  const ofClass = (name: Edge["class"]): Edge[] => report.edges.filter((edge) => edge.class === name);
   return [
-    ["SELF-REFERENTIAL", lines(ofClass("self_referential"))],
-    ["NOT TRACED", lines(ofClass("unknown"))],
-    ["CHECKS", lines(ofClass("anchored"))],
-    ["NOT CHECKS", all ? lines(ofClass("not_a_check")) : []],
+    ["SELF-REFERENTIAL", lines("self_referential")],
+    ["UNKNOWN", lines("unknown")],
+    ["ANCHORED", all ? lines("anchored") : []],
+    ["NOT CHECKS", all ? lines("not_a_check") : []],
   ];
 }
 
+function waiverLines({ waivers }: Report, { all, width }: TextOptions): string[] {
+  return waivers
+    .filter(({ state }) => all || state !== "used")
+    .flatMap(({ location, rule, state, expires, reason }) => {
+      const status = { used: reason, stale: "stale, as it matches no finding", expired: `expired on ${expires}` }[
+        state
+      ];
+      return wrap("  ", `${shortLocation(location)}  ${rule}: ${status}`, width);
+    });
+}
+
 function totals(report: Report, all: boolean): string[] {
-  const { anchored, selfReferential, unknown, disarmed, groundingRatio } = report.summary;
+  const { anchored, selfReferential, unknown, disarmed, groundingRatio, waived } = report.summary;
   const plumbing = report.edges.filter(
     (edge) => edge.kind === "ci_step" && edge.class === "not_a_check" && !edge.disarmed,
   ).length;
-  const places = byPlace(report.findings).flatMap((group) => group.slice(0, 1));
-  const tally = (["error", "warning", "note"] as const).map(
-    (severity) => [severity, places.filter((finding) => finding.severity === severity).length] as const,
-  );
+  const places = byPlace(report.findings);
+  const tally = SEVERITIES.flatMap((severity) => {
+    const number = places.filter(([finding]) => finding.severity === severity).length;
+    return number > 0 ? count(number, severity) : [];
+  });
+  const rest = all
+    ? ""
+    : ` ${count(plumbing, "step is", "steps are")} provisioning or the like. --all lists everything.`;
   return [
-    ...(all || plumbing === 0
-      ? []
-      : [`Provisioning and other steps that are not checks: ${plumbing} (--all lists them).`]),
     ...(groundingRatio === null
       ? []
       : [
           `Grounding ratio ${groundingRatio.toFixed(2)}: ${anchored} anchored, ${selfReferential} self-referential, ${unknown} unknown, ${disarmed} disarmed.`,
         ]),
-    places.length === 0
-      ? "No findings."
-      : `${listOf(tally.flatMap(([severity, number]) => (number > 0 ? count(number, severity) : [])))}.`,
+    `${tally.length === 0 ? "No findings" : listOf(tally)}${waived > 0 ? `; ${waived} waived` : ""}.${rest}`,
   ];
 }
 
 export function renderText(report: Report, options: TextOptions): string {
   const colours = coloursFor(options);
-  const { width } = options;
-  const section = ([title, lines]: [string, string[]]): string[] =>
-    lines.length > 0 ? [colours.bold(title), ...lines, ""] : [];
-  const unseen: [string, string[]][] = [
-    [
-      "COULD NOT READ",
-      report.unread.flatMap(({ path, line, reason }) =>
-        wrap("  ", `${path}${line === undefined ? "" : `:${line}`}: ${reason}`, width),
-      ),
-    ],
-    [
-      "NOT SUPPORTED",
-      report.unsupported.flatMap(({ path, system }) =>
-        wrap("  ", `${path} (${system}): what it checks is not in this report`, width),
-      ),
-    ],
+  const { width, all } = options;
+  const show = (sections: readonly Section[]): string[] =>
+    sections.flatMap(([title, lines]) => (lines.length > 0 ? [colours.bold(title), ...lines, ""] : []));
+  const unread: Section = [
+    "COULD NOT READ",
+    report.unread.flatMap(({ path, line, reason }) =>
+      wrap("  ", `${path}${line === undefined ? "" : `:${line}`}: ${reason}`, width),
+    ),
+  ];
+  const unsupported: Section = [
+    "NOT SUPPORTED",
+    report.unsupported.flatMap(({ path, system }) =>
+      wrap("  ", `${path} (${system}): what it checks is not in this report`, width),
+    ),
   ];
   if (report.summary.pipelines === 0) {
     const isAbsent = report.unread.length + report.unsupported.length === 0;
     const verdict = isAbsent
       ? "No CI found, so nothing here is checked. Looked for GitHub Actions, GitLab CI, CircleCI and Azure Pipelines."
       : "No CI could be read.";
-    return `${[...unseen.flatMap(section), verdict].join("\n")}\n`;
+    return `${[...show([unread, unsupported]), verdict].join("\n")}\n`;
   }
+  const errors = report.findings.filter(({ severity }) => severity === "error");
+  // The first screen has already said what the bypasses and gaps are.
+  const others = report.findings.filter(
+    ({ severity, category, rule }) =>
+      severity !== "error" && (all || category === "false_green" || rule === "required-status-not-produced"),
+  );
   const lines = [
-    headline(report),
+    ...wrap("", headline(report), width),
     "",
-    ...unseen.flatMap(section),
-    ...section(["GREEN MEANS", meaningLines(report, width)]),
-    ...byPlace(report.findings).flatMap(([first, ...others]) =>
-      first ? findingLines(first, others, colours, width) : [],
-    ),
-    ...stepSections(report, options).flatMap(section),
-    ...totals(report, options.all),
+    ...show([unread]),
+    ...findingLines(errors, colours, width),
+    ...show(firstScreen(report, width, all)),
+    ...findingLines(others, colours, width),
+    ...show([unsupported, ...edgeSections(report, options), ["WAIVERS", waiverLines(report, options)]]),
+    ...totals(report, all),
   ];
   return `${lines.join("\n")}\n`;
 }

@@ -7,7 +7,8 @@ import { derivedFrom, isKnown, Unknown } from "./value.ts";
 export const WORKSPACE_ROOT = "/workspace";
 
 export function resolvePath(cwd: string, path: string): string {
-  const slashed = path.replaceAll("\\", "/");
+  // A Windows drive and the home folder are places beside the workspace.
+  const slashed = path.replaceAll("\\", "/").replace(/^(?=[a-z]:\/|~(\/|$))/i, "/");
   if (slashed === "." || slashed === "") return cwd;
   const isRooted = slashed.startsWith("/") || !isKnown(slashed.charAt(0));
   // `..` must not cancel a part that is unknown.

@@ -1,9 +1,32 @@
+import { findEditableJudges, JUDGE_RULES } from "./editable-judge.ts";
+import { findGaps, GAP_RULES } from "./gaps.ts";
 import { LOSS_RULES } from "./loss-rules.ts";
 import { findLostChecks } from "./lost-check.ts";
 import { findOwnVerdicts, OWN_VERDICT_RULES } from "./own-verdict.ts";
+import { findUnrequiredChecks, REQUIRED_RULES } from "./required.ts";
 import type { Finder, Rule } from "./rule.ts";
+import { findSkippableChecks, SKIP_RULES } from "./skippable.ts";
 import { findSummaryFaults, SUMMARY_RULES } from "./summary-job.ts";
 
-export const FINDERS: readonly Finder[] = [findLostChecks, findOwnVerdicts, findSummaryFaults];
+export const FINDERS: readonly Finder[] = [
+  findLostChecks,
+  findOwnVerdicts,
+  findSummaryFaults,
+  findSkippableChecks,
+  findEditableJudges,
+  findUnrequiredChecks,
+  findGaps,
+];
 
-export const RULES: readonly Rule[] = [...Object.values(LOSS_RULES), ...OWN_VERDICT_RULES, ...SUMMARY_RULES];
+export const RULES: readonly Rule[] = [
+  ...Object.values(LOSS_RULES),
+  ...OWN_VERDICT_RULES,
+  ...SUMMARY_RULES,
+  ...SKIP_RULES,
+  ...JUDGE_RULES,
+  ...REQUIRED_RULES,
+  ...GAP_RULES,
+];
+
+/** The rules that name a way to green, from the least effort to the most. */
+export const BYPASS_COST: readonly string[] = [...SKIP_RULES, ...JUDGE_RULES].map(({ id }) => id);

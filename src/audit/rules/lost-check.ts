@@ -2,7 +2,7 @@ import { formatLocation } from "../../repo/source.ts";
 import type { Loss } from "../../trace/fate.ts";
 import type { JobRun } from "../../trace/pipeline/observation.ts";
 import type { Check } from "../../trace/trace.ts";
-import type { TracedStep } from "../edges.ts";
+import type { TracedStep } from "../edges/steps.ts";
 import type { Severity } from "../report.ts";
 import { reportChain, type Sighting } from "../sightings.ts";
 import { code, listOf } from "../wording.ts";

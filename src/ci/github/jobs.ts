@@ -129,8 +129,11 @@ class GitHubJob implements Job {
       fillText(data.get("defaults", "run", name) ?? use.workflow.get("defaults", "run", name), scope);
     const defaults = { shell: runDefault("shell"), cwd: runDefault("working-directory") };
     const isStockMachine = !inContainer && os !== undefined && !labels.includes("self-hosted");
+    // A name that holds an expression gets no matrix values appended.
+    const hasSuffix = label !== "" && !this.name.includes("${{");
     return {
       label,
+      statusName: (fillText(data.get("name"), scope) ?? this.id) + (hasSuffix ? ` (${label})` : ""),
       os,
       tolerated: tolerance(data.get("continue-on-error"), scope),
       steps: readSteps(data.get("steps"), {

@@ -22,16 +22,19 @@ export interface Observed {
   readonly steps: readonly ObservedStep[];
   readonly jobs: readonly ObservedJob[];
   readonly summaryFaults: readonly SummaryFault[];
+  /** For each job, the runs of later jobs that fail when it does. */
+  readonly relays: ReadonlyMap<Job, readonly JobRun[]>;
 }
 
 const identify = (job: Job): string => `${formatLocation(job.at)} ${job.id}`;
 
 /** Runs every pipeline, on paper, for each of its triggers. */
-export function observe(repo: Repo, pipelines: readonly Pipeline[]): Observed {
+export function observe(repo: Repo, pipelines: readonly Pipeline[], isRequired: Stage["isRequired"]): Observed {
   const ledger = new Ledger();
   const jobs = new Map<string, ObservedJob>();
   const skipped = new Map<string, () => void>();
   const summaryFaults: SummaryFault[] = [];
+  const relays = new Map<Job, JobRun[]>();
   const machine = new Machine(new Workspace(repo));
 
   const runPipeline = (pipeline: Pipeline): void => {
@@ -41,6 +44,7 @@ export function observe(repo: Repo, pipelines: readonly Pipeline[]): Observed {
         repo,
         ledger,
         machine,
+        isRequired,
         admit: () => budget-- > 0,
         isNeverStarted: (job) => jobs.get(identify(job))?.isStarted !== true,
         skipJob(job, trace) {
@@ -53,9 +57,15 @@ export function observe(repo: Repo, pipelines: readonly Pipeline[]): Observed {
           jobs.set(identify(job), seen);
         },
       };
-      const run = new JobsRun(pipeline.jobs, { pipeline, trigger, jobs: [], leg: "", conditions: [] }, stage);
+      const run = new JobsRun(
+        pipeline.jobs,
+        { pipeline, trigger, jobs: [], leg: "", statusName: "", conditions: [] },
+        stage,
+      );
       run.record();
-      summaryFaults.push(...examineSummaries(run));
+      summaryFaults.push(
+        ...examineSummaries(run, (job, relay) => relays.set(job, [...(relays.get(job) ?? []), relay])),
+      );
     }
   };
   const traceSkipped = (): void => {
@@ -68,5 +78,5 @@ export function observe(repo: Repo, pipelines: readonly Pipeline[]): Observed {
   for (const pipeline of pipelines)
     if (pipeline.onlyCalled && !pipeline.jobs.some((job) => jobs.has(identify(job)))) runPipeline(pipeline);
   traceSkipped();
-  return { steps: ledger.close(), jobs: [...jobs.values()], summaryFaults };
+  return { steps: ledger.close(), jobs: [...jobs.values()], summaryFaults, relays };
 }

@@ -137,6 +137,7 @@ export class JobsRun {
             ...caller,
             jobs: [...caller.jobs, job],
             leg: [caller.leg, leg.label].filter(Boolean).join(" / "),
+            statusName: [caller.statusName, leg.statusName ?? job.name].filter(Boolean).join(" / "),
             conditions,
           },
           stage,

@@ -18,6 +18,8 @@ export interface Stage {
   readonly ledger: Ledger;
   readonly machine: Machine;
   admit(): boolean;
+  /** Whether branch rules require the status of this name. */
+  isRequired(statusName: string): boolean;
   noteJob(job: Job, run: JobRun, isStarted: boolean): void;
   /** Notes a job that this run skips. `trace` is called at the end, if every other run has skipped it too. */
   skipJob(job: Job, trace: () => void): void;
@@ -27,9 +29,10 @@ export interface Stage {
 /** The kinds of check that exist to judge a change, as a bot's own build does not. */
 const JUDGES_CHANGE = new Set(["test", "types", "lint", "format"]);
 
-function inPipeline(check: Check, { tolerated, seesOnlyBase }: Leg): Check {
+/** A tolerated job still shows as red on the pull request, and so gates if its status is required. */
+function inPipeline(check: Check, { tolerated, seesOnlyBase }: Leg, isRequired: boolean): Check {
   if (check.fate.outcome !== "gates") return check;
-  if (tolerated.holds && tolerated.at) {
+  if (tolerated.holds && tolerated.at && !isRequired) {
     return {
       ...check,
       fate: lost({
@@ -71,7 +74,7 @@ export class LegRun {
       basis: "relay",
     });
     for (const check of via(relay, site.at, site.title).checks)
-      this.stage.ledger.add(step, this.run, inPipeline(check, this.leg));
+      this.stage.ledger.add(step, this.run, this.inPipeline(check));
   }
 
   /** Writes what each step does into the ledger. With `never`, this job is one that no trigger starts. */
@@ -86,7 +89,7 @@ export class LegRun {
       const note = (trace: Trace, loss: Loss | undefined, condition: Decision): void => {
         const seen = loss
           ? { ...skipping(trace, loss), activities: trace.activities }
-          : mapChecks(trace, (check) => inPipeline(check, this.leg));
+          : mapChecks(trace, (check) => this.inPipeline(check));
         // A command that is not understood stays so, whether or not it runs.
         const opaque = loss ? trace.checks.filter(({ basis }) => basis === "opaque") : [];
         ledger.record(stepRun.step, this.run, order, condition, { ...seen, checks: [...seen.checks, ...opaque] });
@@ -99,6 +102,10 @@ export class LegRun {
         });
       }
     });
+  }
+
+  private inPipeline(check: Check): Check {
+    return inPipeline(check, this.leg, this.leg.tolerated.holds === true && this.stage.isRequired(this.run.statusName));
   }
 
   private complete(run: StepRun): Trace {

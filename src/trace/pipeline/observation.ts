@@ -9,6 +9,8 @@ export interface JobRun {
   /** The jobs that lead here through reusable workflows, outermost first, and then this one. */
   readonly jobs: readonly Job[];
   readonly leg: string;
+  /** The name of its status on a pull request. */
+  readonly statusName: string;
   /** The conditions on those jobs that cannot be decided. */
   readonly conditions: readonly Decision[];
 }

@@ -1,6 +1,6 @@
 import type { Job } from "../../ci/pipeline.ts";
 import { failedJob, type JobRecord, type JobsRun } from "./jobs.ts";
-import type { SummaryFault } from "./observation.ts";
+import type { JobRun, SummaryFault } from "./observation.ts";
 
 const tracesOf = ({ legs }: JobRecord) => legs.flatMap((leg) => leg.steps.runs.map(({ trace }) => trace));
 
@@ -38,9 +38,9 @@ function ancestorsOf(job: Job, records: readonly JobRecord[]): Set<string> {
 }
 
 /** Fails each job in turn and watches the jobs that sum up the others. Steps that then fail are noted as relays. */
-export function examineSummaries(run: JobsRun): SummaryFault[] {
+export function examineSummaries(run: JobsRun, noteRelayed: (job: Job, by: JobRun) => void): SummaryFault[] {
   const { records } = run;
-  const inner = records.flatMap(({ called }) => called.flatMap(examineSummaries));
+  const inner = records.flatMap(({ called }) => called.flatMap((callee) => examineSummaries(callee, noteRelayed)));
   // A job that only runs after a failure may be the red half of a pair that shares one name.
   const candidates = records.filter(
     (record) => record.job.needs.length > 0 && (record.decision.holds === false || onlyPrintsOrTests(record)),
@@ -92,6 +92,7 @@ export function examineSummaries(run: JobsRun): SummaryFault[] {
       if (isSkippedBy(job)) return "skipped";
       return summary.needs.includes(job.id) ? "ignores-result" : "misses-upstream";
     };
+    for (const job of fallible) if (above.has(job.id) && isRelayed(job)) noteRelayed(job, first.run);
     const relaysSome = fallible.some((job) => above.has(job.id) && isRelayed(job));
     return (["skipped", "ignores-result", "misses-upstream", "misses-job"] as const).flatMap((kind) => {
       const missed = fallible.filter((job) => kindOf(job) === kind);

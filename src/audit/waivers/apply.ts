@@ -1,0 +1,53 @@
+import picomatch from "picomatch/posix";
+import type { Repo } from "../../repo/repo.ts";
+import { linesOf } from "../locations.ts";
+import type { Edge, Finding, Waiver } from "../report.ts";
+import { baselineWaivers, commentWaivers, configuredWaivers, type WrittenWaiver } from "./read.ts";
+
+const isComment = (line: string | undefined): boolean => /^\s*(#|\/\/|REM\b)/.test(line ?? "");
+
+/** A comment speaks of its own line, or, standing alone, of the next line that is not a comment. */
+function subjectLine(repo: Repo, { path, line }: Waiver["location"]): number {
+  const lines = linesOf(repo, path);
+  let subject = line;
+  while (isComment(lines[subject - 1])) subject++;
+  return subject;
+}
+
+function matcherOf(repo: Repo, waiver: WrittenWaiver, edges: ReadonlyMap<string, Edge>): (finding: Finding) => boolean {
+  if (waiver.fingerprint !== undefined) return ({ fingerprint }) => fingerprint === waiver.fingerprint;
+  if (waiver.source === "comment") {
+    const line = subjectLine(repo, waiver.location);
+    const isHere = (at: Finding["location"] | undefined): boolean =>
+      at?.path === waiver.location.path && at.line === line;
+    return ({ rule, location, chain, edge }) =>
+      rule === waiver.rule && [location, edges.get(edge)?.location, ...chain].some(isHere);
+  }
+  const inPath = waiver.path === undefined ? () => true : picomatch(waiver.path, { dot: true });
+  return ({ rule, location, edge }) => rule === waiver.rule && inPath(location.path) && (waiver.edge ?? edge) === edge;
+}
+
+/** Hides the findings that are waived. `today` is a date of the form 2030-12-31. */
+export function applyWaivers(
+  repo: Repo,
+  all: readonly Finding[],
+  edges: readonly Edge[],
+  today: string,
+): { findings: Finding[]; waivers: Waiver[] } {
+  const paths = new Set([
+    ...all.map(({ location }) => location.path),
+    ...edges.flatMap(({ evidence }) => evidence.map(({ path }) => path)),
+  ]);
+  const written = [...commentWaivers(repo, paths), ...configuredWaivers(repo), ...baselineWaivers(repo)];
+  const byId = new Map(written.length > 0 ? edges.map((edge) => [edge.id, edge]) : []);
+  const hidden = new Set<Finding>();
+  const waivers = written.map((waiver): Waiver => {
+    const { source, rule, reason, expires, location } = waiver;
+    const isExpired = expires !== undefined && expires < today;
+    const matched = isExpired ? [] : all.filter(matcherOf(repo, waiver, byId));
+    for (const finding of matched) hidden.add(finding);
+    const state = isExpired ? "expired" : matched.length > 0 ? "used" : "stale";
+    return { source, rule, reason, expires, location, state, hides: matched.map(({ fingerprint }) => fingerprint) };
+  });
+  return { findings: all.filter((finding) => !hidden.has(finding)), waivers };
+}

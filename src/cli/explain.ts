@@ -1,0 +1,68 @@
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { type Command, Option } from "commander";
+import { spanHolds } from "../audit/locations.ts";
+import type { Edge, Report } from "../audit/report.ts";
+import { RULES } from "../audit/rules/index.ts";
+import { InputError } from "../repo/errors.ts";
+import { renderVerdict } from "../report/explain.ts";
+import { toJson } from "../report/formats.ts";
+import { deliver, terminalFor } from "./output.ts";
+import { auditSubject, type SubjectFlags, withSubjectFlags } from "./subject.ts";
+
+interface ExplainFlags extends SubjectFlags {
+  repo: string;
+  format: "text" | "json";
+}
+
+const EXAMPLES = `
+Examples:
+  groundwire explain ci.yml:40
+  groundwire explain scripts/lint:12
+  groundwire explain pipe-loses-status`;
+
+/** The edges with this id, else those written at this line, else those whose checks pass through it. */
+function edgesAt(target: string, { edges, findings }: Report): Edge[] {
+  const [, file = "", number] = /^(.+):(\d+)$/.exec(target) ?? [];
+  if (number === undefined) return edges.filter(({ id }) => id === target);
+  const line = Number(number);
+  const path = posix.normalize(file.replaceAll("\\", "/"));
+  // Reports name a workflow by its file's name alone.
+  const places = [path, `.github/workflows/${path}`].map((each) => ({ path: each, line }));
+  const isHere = (at: { path: string; line: number }): boolean =>
+    places.some((place) => place.path === at.path && at.line === line);
+  const written = edges.filter(({ location }) => places.some((place) => spanHolds(location, place)));
+  const found = new Set(findings.filter(({ location }) => isHere(location)).map(({ edge }) => edge));
+  return written.length > 0
+    ? written
+    : edges.filter(({ id, checks }) => found.has(id) || checks.some(({ chain }) => chain.some(isHere)));
+}
+
+async function explain(target: string, flags: ExplainFlags): Promise<string> {
+  const rule = RULES.find(({ id }) => id === target);
+  if (rule) {
+    const page = readFileSync(join(__dirname, "..", "docs", "rules", `${rule.id}.md`), "utf8");
+    return flags.format === "json" ? toJson({ rule, page }) : page;
+  }
+  const { report } = await auditSubject(flags.repo, flags);
+  const edges = edgesAt(target, report);
+  if (edges.length === 0)
+    throw new InputError(`"${target}" is no rule, no edge's id, and no FILE:LINE that an edge holds or passes through`);
+  const findingsOf = (some: readonly Edge[]) =>
+    report.findings.filter((finding) => some.some(({ id }) => id === finding.edge));
+  if (flags.format === "json")
+    return toJson({ schemaVersion: report.schemaVersion, edges, findings: findingsOf(edges) });
+  return edges.map((edge) => renderVerdict(edge, findingsOf([edge]), terminalFor(undefined))).join("\n");
+}
+
+export function addExplainCommand(program: Command): void {
+  const command = program
+    .command("explain")
+    .description("show the whole verdict on an edge, or a rule's page")
+    .argument("<target>", "FILE:LINE, an edge's id, or a rule");
+  withSubjectFlags(command)
+    .option("--repo <dir>", "the repository's root folder", ".")
+    .addOption(new Option("--format <format>", "how to write it").choices(["text", "json"]).default("text"))
+    .addHelpText("after", EXAMPLES)
+    .action(async (target: string, flags: ExplainFlags) => deliver(await explain(target, flags), undefined));
+}
