@@ -43,8 +43,11 @@ function decide(condition: Data | undefined, names: Names): Decision {
   const written = condition?.text()?.trim();
   if (!condition || !written) return { holds: names.status?.("succeeded", []) };
   const holds = toTruth(evaluate(runtimeExpression(written) ?? written, names));
-  // Without a variable or a dependency, it is a switch that the file or a template's caller has set.
-  const deliberate = holds === false && !/variables|dependencies|failed\s*\(|canceled/i.test(written);
+  // A test of a flag, or of constants alone, is a switch that the file or a template's caller has set.
+  const deliberate =
+    holds === false &&
+    !/dependencies|failed\s*\(|canceled|jobstatus/i.test(written) &&
+    (/true|false/i.test(written) || !/variables/i.test(written));
   return {
     holds,
     at: condition.at,

@@ -24,7 +24,7 @@ function readFile(repo: Repo, path: string, templateFiles: Set<string>): Reading
     const occasions = occasionsOf(root);
     const unfolded = variants(occasions, (predefined) => {
       const templates = new Templates(repo, expansion, predefined);
-      const jobs = new JobReader(templates.pipeline(root), templates, expansion, (trigger) =>
+      const jobs = new JobReader(repo, templates.pipeline(root), templates, expansion, (trigger) =>
         valuesOn(occasions, trigger),
       ).jobs();
       for (const file of templates.files) templateFiles.add(file);

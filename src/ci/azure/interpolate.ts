@@ -8,7 +8,7 @@ import { every } from "../shared/logic.ts";
 import { evaluate, type Names } from "./evaluate.ts";
 import { fromData, isOpen, itemsOf, toText, toTruth, type Value } from "./values.ts";
 
-const PLACEHOLDER = /\$\{\{((?:[^'}]|'[^']*')*)\}\}/g;
+const PLACEHOLDER = /\$\{\{((?:[^'{}]|'[^']*')*)\}\}/g;
 
 /** What a `${{ }}` expression can see. */
 export interface Scope {

@@ -1,7 +1,8 @@
 import type { Data } from "../../repo/data.ts";
+import type { Repo } from "../../repo/repo.ts";
 import { display, Unknown } from "../../trace/value.ts";
 import { type Decision, type Job, type JobState, type Trigger, YES } from "../pipeline.ts";
-import { nameOf, present, withValue } from "../shared/data.ts";
+import { childrenOf, nameOf, present, withValue } from "../shared/data.ts";
 import { type Expansion, malformed, STEP_COST } from "../shared/expansion.ts";
 import { allHold } from "../shared/logic.ts";
 import { jobHeader } from "../shared/steps.ts";
@@ -45,8 +46,10 @@ function stepsIn(job: Data): Data[] {
 /** Turns a pipeline whose templates are unfolded into jobs. */
 export class JobReader {
   private readonly ids = new Set<string>();
+  private readonly outsideCalls: Data[] = [];
 
   constructor(
+    private readonly repo: Repo,
     private readonly root: Data,
     private readonly templates: Templates,
     private readonly expansion: Expansion,
@@ -55,34 +58,35 @@ export class JobReader {
 
   jobs(): Job[] {
     const base = this.root.get("extends");
-    if (base) this.noteOutside(base, "extends");
     // An outside base template is taken to run the stages, jobs or steps that it is handed under those names.
     const body = base?.get("parameters") ?? this.root;
     const stages = this.stagesOf(body);
-    const handed = base && !["stages", "jobs", "steps"].some((key) => body.get(key)) ? this.handedTo(base) : [];
-    const calls = [
-      ...(body.get("stages")?.items() ?? []),
-      ...[body, ...stages.map(({ data }) => data)].flatMap((holder) => holder.get("jobs")?.items() ?? []),
-    ];
+    if (base) this.noteOutside(base, "extends");
+    const calls = base && stages.every(({ jobs }) => jobs.length === 0) ? [base] : this.outsideCalls;
     return [
       ...stages.flatMap((stage) => stage.jobs.map(({ plan }) => this.toJob(plan, stage, stages))),
-      ...handed,
-      ...[...new Set(calls)].filter((item) => item.get("template")).flatMap((call) => this.handedTo(call)),
+      ...calls.flatMap((call) => this.handedTo(call)),
       ...this.templates.leftOut.flatMap(({ body: block, guard }) => this.looseJobs(block, guard)),
     ];
   }
 
   private noteOutside(call: Data, keyword: string): void {
     const mention = call.get("template") ?? call;
-    this.expansion.noteOutside(mention, keyword, display(mention.text() ?? keyword));
+    this.expansion.noteOutside(mention, keyword, mention.text() ?? keyword);
   }
 
+  /** The stages or jobs of a list that are written in the repository. */
   private local(list: Data | undefined, keyword: string): Data[] {
-    return (list?.items() ?? []).filter((item) => {
+    const items: Data[] = [];
+    for (const item of list?.items() ?? []) {
       if (!item.isMap) this.expansion.noteUnread(malformed(item, `an item of \`${keyword}\` is not a mapping`));
-      else if (item.get("template")) this.noteOutside(item, keyword);
-      return item.isMap && !item.get("template");
-    });
+      else if (!item.get("template")) items.push(item);
+      else {
+        this.noteOutside(item, keyword);
+        this.outsideCalls.push(item);
+      }
+    }
+    return items;
   }
 
   private stagesOf(body: Data): Stage[] {
@@ -122,10 +126,11 @@ export class JobReader {
     let id = name;
     for (let copy = this.ids.size; this.ids.has(id); copy++) id = `${name} ${copy}`;
     this.ids.add(id);
-    this.expansion.spend(data, STEP_COST * steps.length);
+    this.expansion.spend(data, STEP_COST * steps.length * (data.get("strategy", "matrix")?.keys().length || 1));
     const variables = new Map([...inherited, ...declaredVariables(data.get("variables"))]);
     return {
       id,
+      name,
       data,
       steps,
       variables,
@@ -140,7 +145,7 @@ export class JobReader {
     const siblings = stage.jobs.filter(({ name }) => named.includes(name));
     const earlier = stages.filter(({ name }) => stage.dependsOn.includes(name));
     const environment = data.get("environment");
-    const legs = legsOf(plan);
+    const legs = legsOf(this.repo, plan);
     const runs = ({ trigger, needs }: JobState): Decision => {
       const predefined = this.valuesOn(trigger);
       const result = (job: Stage["jobs"][number]): Result => resultOf(needs.get(job.plan.id));
@@ -176,9 +181,7 @@ export class JobReader {
     this.expansion.spend(data);
     const isStep = (item: Data): boolean => STEP_KEYS.includes(item.keys()[0] ?? "") || item.get("task") !== undefined;
     if (data.isList && data.items().some(isStep)) return [data];
-    return (data.isMap ? data.entries().map(([, value]) => value) : data.isList ? data.items() : []).flatMap((part) =>
-      this.stepLists(part),
-    );
+    return childrenOf(data).flatMap((part) => this.stepLists(part));
   }
 
   /** Steps that belong to no job of this file, as a job that runs them if `guard` holds. */
@@ -186,7 +189,7 @@ export class JobReader {
     return this.stepLists(holder).map((list) => {
       const globals = new Map(declaredVariables(this.root.get("variables")));
       const plan = this.plan(list.at.path, list, list.items(), globals, withValue(list, ""));
-      const legs = legsOf({ ...plan, guardOf: () => guard });
+      const legs = legsOf(this.repo, { ...plan, guardOf: () => guard });
       return {
         ...jobHeader(plan.id, list),
         needs: [],

@@ -1,20 +1,23 @@
 import type { Data } from "../../repo/data.ts";
+import { orUndefined, type Repo } from "../../repo/repo.ts";
 import { replaceInSource } from "../../repo/source.ts";
 import type { Os } from "../../trace/call.ts";
 import { display, isKnown, Unknown } from "../../trace/value.ts";
 import { type Decision, type Leg, NO, type Step, type Work } from "../pipeline.ts";
-import { isOff, textEntries } from "../shared/data.ts";
+import { asWritten, isOff, textEntries } from "../shared/data.ts";
 import { allHold } from "../shared/logic.ts";
 import { osNamedIn } from "../shared/os.ts";
 import { mayBeSet, siteOf } from "../shared/steps.ts";
 import type { Occasion } from "../shared/variants.ts";
 import { decideStep, jobStatus } from "./conditions.ts";
-import { agentVariables, Variables } from "./variables.ts";
+import { agentVariables, declaredVariables, Variables } from "./variables.ts";
 import { STEP_KEYS, workOf } from "./work.ts";
 
 /** A job with what it inherits from its stage and pipeline. */
 export interface JobPlan {
   readonly id: string;
+  /** Unlike the id, it need not be unique. */
+  readonly name: string;
   readonly data: Data;
   readonly steps: readonly Data[];
   readonly pool: Data | undefined;
@@ -22,20 +25,25 @@ export interface JobPlan {
   guardOf(step: Data): Decision;
 }
 
-const SET_BY_SCRIPT = /##vso\[task\.setvariable\s[^\]]*?variable=([\w.-]+)/gi;
+const SET_BY_SCRIPT = /##vso\[task\.setvariable\s[^\]\n]{0,80}?variable=([\w.-]+)/gi;
+const SCRIPT_FILE = /\.(sh|ps1|py|js|cmd|bat)$/;
 
-function rowsOf({ data, steps }: JobPlan): [label: string, values: [string, string][]][] {
-  const matrix = data.get("strategy", "matrix");
-  const rows = matrix?.entries() ?? [];
-  // What a script sets is only known at run time, whatever the variable held before.
-  const changed = steps
-    .flatMap((step) => [...step.entries(), ...(step.get("inputs")?.entries() ?? [])])
-    .flatMap(([, value]) => [...(value.text() ?? "").matchAll(SET_BY_SCRIPT)])
-    .map(([, name = ""]): [string, string] => [name, Unknown.input]);
-  const lowerCased = (values: [string, string][]): [string, string][] =>
-    values.map(([name, value]) => [name.toLowerCase(), value]);
-  if (rows.length === 0) return [["", lowerCased(changed)]];
-  return rows.map(([label, row]) => [display(label), lowerCased([...textEntries(row), ...changed])]);
+/** The variables that the steps, or script files which they name, set. They are only known at run time. */
+function setByScripts(repo: Repo, steps: readonly Data[]): [string, string][] {
+  const texts = steps.flatMap((step) => [step, step.get("inputs")].flatMap(textEntries)).map(([, text]) => text);
+  const words = texts.flatMap((text) => text.replaceAll("\\", "/").split(/[^\w./-]+/));
+  const paths = words.filter((word) => SCRIPT_FILE.test(word)).map((word) => word.replace(/^\.?\//, ""));
+  const files = [...new Set(paths)].flatMap((path) =>
+    path.includes("..") ? [] : (orUndefined(() => repo.source(path))?.text ?? []),
+  );
+  return [...texts, ...files]
+    .flatMap((text) => [...text.matchAll(SET_BY_SCRIPT)])
+    .map(([, name = ""]) => [name.toLowerCase(), Unknown.input]);
+}
+
+function rowsOf(job: Data): [label: string, values: [string, string][]][] {
+  const rows = job.get("strategy", "matrix")?.entries() ?? [];
+  return rows.length > 0 ? rows.map(([label, row]) => [display(label), declaredVariables(row)]) : [["", []]];
 }
 
 /** Without a pool, a job runs on a hosted Ubuntu agent. */
@@ -65,22 +73,23 @@ function withJobStatus(work: Work, status: string): Work {
 
 function titleOf(step: Data): string {
   const key = [...STEP_KEYS, "template"].find((candidate) => step.get(candidate));
-  return step.get("displayName")?.text() ?? (key === "checkout" ? key : step.get(key ?? "")?.text()) ?? "step";
+  return asWritten(step.get("displayName")) ?? (key === "checkout" ? key : asWritten(step.get(key ?? ""))) ?? "step";
 }
 
 /** A job's legs, for any trigger. Only conditions see the trigger, so a script is traced once for all of them. */
-export function legsOf(job: JobPlan): (predefined: Occasion["value"]) => Leg[] {
-  const legs = rowsOf(job).map(([label, row]) => {
+export function legsOf(repo: Repo, job: JobPlan): (predefined: Occasion["value"]) => Leg[] {
+  const changed = setByScripts(repo, job.steps);
+  const legs = rowsOf(job.data).map(([label, row]) => {
     const own = new Map([...job.variables, ...row]);
     const os = osOf(job.pool, new Variables(own));
-    const written = new Map([...own, ...agentVariables(os)]);
+    const written = new Map([...own, ...changed, ...agentVariables(os)]);
     const fixed = new Variables(written, (name) => (name === "agent.jobstatus" ? "$(Agent.JobStatus)" : undefined));
     const environment = fixed.environment();
     const steps = job.steps.map((step, position) => {
       const enabled = step.get("enabled");
       const work = workOf(step, os, fixed, environment);
       const tolerated = toleranceOf(step, fixed);
-      const sites = [siteOf(step, step.at.path === job.data.at.path ? job.id : step.at.path, titleOf(step))];
+      const sites = [siteOf(step, step.at.path === job.data.at.path ? job.name : step.at.path, titleOf(step))];
       return (variables: Variables): Step => ({
         sites,
         id: step.get("name")?.text() ?? `#${position}`,

@@ -1,5 +1,5 @@
 import type { Data } from "../../repo/data.ts";
-import type { Repo } from "../../repo/repo.ts";
+import { orUndefined, type Repo } from "../../repo/repo.ts";
 import { sourceAt } from "../../repo/source.ts";
 import { either, Unknown } from "../../trace/value.ts";
 import { type Decision, YES } from "../pipeline.ts";
@@ -15,6 +15,8 @@ import { declaredVariables } from "./variables.ts";
 /** The kind of template that the items under a key may call. A parameter such as `testSteps` says so by its name. */
 const sectionUnder = (key: string): string =>
   key === "variables" ? key : (/(stages|jobs|steps)$/i.exec(key)?.[0].toLowerCase() ?? "");
+
+const POOL_KEYS = new Set(["pool", "vmImage", "image", "demands", "os"]);
 
 const without = (map: Data, key: string): [string, Data][] => map.entries().filter(([name]) => name !== key);
 
@@ -67,8 +69,8 @@ export class Templates {
     const path = mention && templatePath(this.repo, mention);
     if (path === undefined) return undefined;
     this.files.add(path);
-    // A template may call itself until a condition stops it, which an undecided one never would.
-    const isEndless = scope.guard.holds === undefined && this.expansion.isInside(`${path}?`);
+    // A template may call itself until a condition stops it, but here branches that may not be taken are followed too.
+    const isEndless = !scope.guard.holds && this.expansion.isInside(`${path}?`);
     const root = (isEndless ? undefined : this.repo.data(path)) ?? withValue(call, null);
     const parameters = bindParameters(root, call.get("parameters"), () => false);
     return this.expansion.descend(scope.guard.holds ? path : `${path}?`, call, () =>
@@ -85,10 +87,10 @@ export class Templates {
   }
 
   /** The passes through a directive's body that may be taken. */
-  private taken(passes: readonly Pass[], body: Data): Pass[] {
+  private taken(passes: readonly Pass[], body: Data, section: string): Pass[] {
     for (const { scope, taken } of passes) {
       this.expansion.spend(body);
-      if (taken === false) this.leftOut.push({ body: this.expand(body, scope), guard: scope.guard });
+      if (taken === false) this.leftOut.push({ body: this.expand(body, scope, section), guard: scope.guard });
     }
     return passes.filter(({ taken }) => taken !== false);
   }
@@ -98,7 +100,7 @@ export class Templates {
     return list.items().flatMap((item) => {
       if (standsForItems(item)) {
         return item.entries().flatMap(([key, body]) => {
-          const passes = this.taken(directives.passes(key, body, scope) ?? [], body);
+          const passes = this.taken(directives.passes(key, body, scope) ?? [], body, section);
           return passes.flatMap((pass) => this.expandItems(body, pass.scope, section));
         });
       }
@@ -121,12 +123,12 @@ export class Templates {
   }
 
   private inline(call: Data, scope: Scope, section: string): Data[] | undefined {
-    // A branch that is not taken may name a file that is absent, or be what ends a template's recursion.
-    if (scope.guard.holds === false) return [];
-    const read = this.expansion.attempt(() => ({
+    const read = (): { items: Data[] | undefined } => ({
       items: this.template(call, scope, (file) => present(file, section)?.items() ?? []),
-    }));
-    return read ? read.items : [];
+    });
+    // A branch that is not taken may name a file that is absent.
+    const result = scope.guard.holds === false ? orUndefined(read) : this.expansion.attempt(read);
+    return result ? result.items : [];
   }
 
   private guarded(item: Data, guard: Decision): Data {
@@ -145,29 +147,39 @@ export class Templates {
   }
 
   /** Returns the map whose entries an `each` copied first, if any. */
-  private addEntries(entries: Map<string, Data>, map: Data, { scope, taken }: Pass, section: string): Data | undefined {
+  private addEntries(
+    entries: Map<string, Data>,
+    map: Data,
+    { scope, taken, over }: Pass,
+    section: string,
+  ): Data | undefined {
     const directives = new Directives();
     const isVariable = section === "variables";
     let copied: Data | undefined;
     for (const [key, value] of map.entries()) {
       const passes = directives.passes(key, value, scope);
-      for (const pass of this.taken(passes ?? [], value)) {
+      for (const pass of this.taken(passes ?? [], value, section)) {
         if (entries.size === 0) copied ??= pass.over;
         const body = fillScalar(value, pass.scope, this.expansion);
-        this.addEntries(entries, body, { ...pass, taken: taken && pass.taken }, section);
+        this.addEntries(entries, body, { over, ...pass, taken: taken && pass.taken }, section);
       }
       if (passes) continue;
       const name = fillSource(sourceAt(key, map.at), value, scope, this.expansion).text;
-      const expanded = this.expand(value, scope, sectionUnder(name));
-      const settled = taken
-        ? expanded
-        : perhaps(expanded, entries.get(name)?.text() ?? (isVariable ? Unknown.input : undefined));
+      const expanded = originalOf(this.expand(value, scope, sectionUnder(name)), over?.get(name));
+      // Of two agent pools, either one tells the system.
+      const settled =
+        taken || (POOL_KEYS.has(name) && !isVariable)
+          ? expanded
+          : perhaps(expanded, entries.get(name)?.text() ?? (isVariable ? Unknown.input : undefined));
       entries.set(name, settled);
       if (isVariable) scope.variables.set(name.toLowerCase(), settled.text() ?? "");
     }
     return copied;
   }
 }
+
+/** Text that a loop has copied unchanged keeps the lines on which it was written. */
+const originalOf = (value: Data, source: Data | undefined): Data => (source?.value === value.value ? source : value);
 
 /** A value that may or may not have replaced another. */
 function perhaps(value: Data, earlier: string | undefined): Data {

@@ -1,5 +1,6 @@
 import { Data } from "../../repo/data.ts";
 import { equals, isKnown, type Truth, Unknown } from "../../trace/value.ts";
+import { childrenOf } from "../shared/data.ts";
 import { isFilled } from "../shared/logic.ts";
 
 /** A context, such as `variables`, that is asked by lower-case name. */
@@ -28,7 +29,7 @@ export function toTruth(value: Value): Truth {
 /** A list's items or a map's values; undefined for anything else. */
 export function itemsOf(value: Value): readonly Value[] | undefined {
   if (!(value instanceof Data)) return typeof value === "object" && value !== null ? value : undefined;
-  return (value.isMap ? value.entries().map(([, item]) => item) : value.items()).map(fromData);
+  return childrenOf(value).map(fromData);
 }
 
 export const entryNamed = (data: Data | undefined, name: string): Data | undefined =>

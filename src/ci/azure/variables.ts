@@ -59,12 +59,13 @@ export class Variables {
   /** A setting's value, which may be a runtime expression or hold macros. */
   resolve(text: string): string {
     const expression = runtimeExpression(text);
-    if (expression === undefined) return bounded(text.replace(MACRO, (macro, name: string) => this.macro(macro, name)));
+    if (expression === undefined)
+      return bounded(text.replace(MACRO, (macro, name: string) => this.macro(macro, name, text)));
     return toText(evaluate(expression, { value: (name) => (name === "variables" ? this.context : undefined) }));
   }
 
   fill(source: Source): Source {
-    return replaceInSource(source, MACRO, ([macro, name = ""]) => this.macro(macro, name));
+    return replaceInSource(source, MACRO, ([macro, name = ""]) => this.macro(macro, name, source.text));
   }
 
   /** Each variable is in a step's environment too, in upper case and with `_` for `.`. */
@@ -74,8 +75,10 @@ export class Variables {
     );
   }
 
-  /** A macro that names no variable is left for the shell, where `$(pwd)` is a command. */
-  private macro(macro: string, name: string): string {
-    return this.get(name.toLowerCase()) ?? (/^[a-z][a-z\d_-]*$/.test(name) ? macro : Unknown.input);
+  /** A macro that names no variable is left for the shell, where `$(pwd)` is a command and `$(build_id)` may be one. */
+  private macro(macro: string, name: string, script: string): string {
+    const isCommand = (): boolean =>
+      /^[a-z][a-z\d]*$/.test(name) || script.includes(`${name}()`) || script.includes(`function ${name}`);
+    return this.get(name.toLowerCase()) ?? (isCommand() ? macro : Unknown.input);
   }
 }

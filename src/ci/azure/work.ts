@@ -21,6 +21,9 @@ export const STEP_KEYS = [...SCRIPT_SHORTHANDS.keys(), ...OTHER_SHORTHANDS, "tas
 /** A logging command by which a script fails its own task, whatever status it ends with. */
 const FAILS_TASK = /\b(?:echo|Write-Host|Write-Output)\s+(["']?)##vso\[task\.complete\s+result=Failed\b[^\n"']*\1/gi;
 
+/** Tells which shell `script` means, on a pool whose name does not give its system away. */
+const BATCH_SYNTAX = /\.(cmd|bat|exe)\b|%[A-Za-z_]\w+%|^\s*(call\s|set\s+"?\w+=|@?echo off)|^\s*[\w.]+\\\w/im;
+
 const BASH: Interpreter = {
   language: "shell",
   dialect: "bash",
@@ -83,7 +86,9 @@ function scriptOf({ name, inputs }: Task, os: Os | undefined): Script | undefine
   };
   switch (name) {
     case "cmdline":
-      return os === "windows" ? cmd() : run(BASH, quoteForShell);
+      return (os ? os === "windows" : BATCH_SYNTAX.test(input("script", "filename")?.text ?? ""))
+        ? cmd()
+        : run(BASH, quoteForShell);
     case "batchscript":
       return cmd();
     case "bash":

@@ -45,7 +45,10 @@ function unfoldStep(item: Data, scope: Scope, expansion: Expansion): BasicStep[]
   if (name === "") throw malformed(item, `a step of \`${scope.owner}\` is empty`);
   if (name === "steps") return unfoldSteps(given, scope, expansion);
   if (name === "when" || name === "unless") {
-    const guard = allHold(scope.guard, decide(name, given?.get("condition"), scope.parameters.lookUp));
+    const guard = allHold(
+      scope.guard,
+      decide(name, given?.get("condition"), scope.parameters.lookUp, scope.library.executors),
+    );
     return unfoldSteps(given?.get("steps"), { ...scope, guard }, expansion);
   }
   const command = name === "run" ? undefined : scope.library.find("commands", name);

@@ -1,7 +1,7 @@
 import type { Data } from "../../repo/data.ts";
 import { display, equals, isKnown, not, type Truth, Unknown } from "../../trace/value.ts";
 import { type Decision, YES } from "../pipeline.ts";
-import { isOff } from "../shared/data.ts";
+import { isOff, nameOf } from "../shared/data.ts";
 import { evaluateInfix, type InfixLanguage, type Operand } from "../shared/infix.ts";
 import { every, isFilled, matchesPattern, some } from "../shared/logic.ts";
 import type { Occasion } from "../shared/variants.ts";
@@ -55,7 +55,7 @@ export const evaluate = (expression: string, lookUp: LookUp): Operand =>
   });
 
 /** A logic statement whose placeholders are filled in. */
-function statementHolds(statement: Data, lookUp: LookUp): Truth {
+function statementHolds(statement: Data, lookUp: LookUp, executors: Data | undefined): Truth {
   const [operator, operand] = statement.entries()[0] ?? [];
   if (!operand) {
     if (statement.isList) return statement.items().length > 0;
@@ -64,15 +64,16 @@ function statementHolds(statement: Data, lookUp: LookUp): Truth {
     return statement.value !== 0 && !isOff(statement) && truthy(text);
   }
   const items = operand.items();
+  const holds = (part: Data): Truth => statementHolds(part, lookUp, executors);
   switch (operator) {
     case "and":
-      return items.length > 0 && every(items.map((item) => statementHolds(item, lookUp)));
+      return items.length > 0 && every(items.map(holds));
     case "or":
-      return some(items.map((item) => statementHolds(item, lookUp)));
+      return some(items.map(holds));
     case "not":
-      return not(statementHolds(operand, lookUp));
+      return not(holds(operand));
     case "equal": {
-      const [first, ...others] = items.map(comparable);
+      const [first, ...others] = comparables(items, executors);
       return first !== undefined && every(others.map((other) => equals(first, other)));
     }
     case "matches":
@@ -82,15 +83,20 @@ function statementHolds(statement: Data, lookUp: LookUp): Truth {
   }
 }
 
-const comparable = (item: Data): string => item.text() ?? (item.value === null ? "" : Unknown.input);
+/** A parameter of type `executor` equals the map that defines the executor which it names. */
+function comparables(items: readonly Data[], executors: Data | undefined): string[] {
+  if (!items.some((item) => item.isMap || item.isList)) return items.map((item) => item.text() ?? "");
+  const defined = items.map((item) => executors?.get(nameOf(item) ?? "") ?? item);
+  return defined.map((item) => (item.isMap || item.isList ? JSON.stringify(item.plain()) : Unknown.input));
+}
 
 const writtenText = ({ span }: Data): string =>
   span.file.text.slice(span.valueStart, span.end).replace(/\s+/g, " ").trim();
 
 /** The decision of a `when` or `unless`. With its parameters filled in, a false one is a switch that is set to off. */
-export function decide(keyword: string, statement: Data | undefined, lookUp: LookUp): Decision {
+export function decide(keyword: string, statement: Data | undefined, lookUp: LookUp, executors?: Data): Decision {
   if (!statement) return YES;
-  const truth = statementHolds(statement, lookUp);
+  const truth = statementHolds(statement, lookUp, executors);
   const holds = keyword === "unless" ? not(truth) : truth;
   const origins = holds === undefined ? Unknown.input : undefined;
   return {

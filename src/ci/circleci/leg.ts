@@ -2,7 +2,7 @@ import type { Data } from "../../repo/data.ts";
 import type { Repo } from "../../repo/repo.ts";
 import { display, Unknown } from "../../trace/value.ts";
 import { type Decision, type Leg, NO, type Step, type StepState, type Work, YES } from "../pipeline.ts";
-import { isOn, nameOf } from "../shared/data.ts";
+import { asWritten, isOn } from "../shared/data.ts";
 import { allHold } from "../shared/logic.ts";
 import { mayBeSet, siteOf, unknownWork, whileGreen } from "../shared/steps.ts";
 import { type BasicStep, BUILT_IN } from "./commands.ts";
@@ -66,10 +66,11 @@ function workOf(step: BasicStep, machine: Machine, folders: Folders): Work {
 
 function toStep(step: BasicStep, reached: Decision, work: Work): Step {
   const { item, name, given, scope } = step;
+  const title = isRun(step) ? asWritten(given?.get("name") ?? commandOf(step)) : undefined;
   const background = isRun(step) ? given?.get("background") : undefined;
   const tolerated = isOn(background) ? { holds: true, at: background?.at, text: "background: true" } : NO;
   return {
-    sites: [siteOf(item, scope.owner, (isRun(step) ? (nameOf(given) ?? commandOf(step)?.text()) : undefined) ?? name)],
+    sites: [siteOf(item, scope.owner, title ?? asWritten(item) ?? name)],
     runs: (state) => allHold(reached, scope.guard, timing(given?.get("when"), state)),
     tolerated: () => tolerated,
     work: ({ exported }) => (work.kind === "script" ? { ...work, env: withBashEnv(work.env, exported) } : work),

@@ -1,6 +1,6 @@
 import type { Data } from "../../repo/data.ts";
 
-export type Section = "jobs" | "commands" | "executors";
+export type Section = "jobs" | "job-groups" | "commands" | "executors";
 
 /** Something that the repository defines. */
 export interface Definition {
@@ -27,6 +27,10 @@ export class Library {
     private readonly prefix = "",
   ) {
     this.used = outer?.used ?? new Set();
+  }
+
+  get executors(): Data | undefined {
+    return this.root.get("executors");
   }
 
   /** Steps that are handed to an inline orb keep their own names, so the search goes on outwards. */

@@ -1,11 +1,11 @@
 import type { Data } from "../../repo/data.ts";
 import { joinSources, replaceInSource, sliceSource, type Source, sourceAt } from "../../repo/source.ts";
 import { not, Unknown } from "../../trace/value.ts";
-import { mapStrings, withText } from "../shared/data.ts";
+import { mapChildren, withText } from "../shared/data.ts";
 import type { Expansion } from "../shared/expansion.ts";
 import { evaluate, type LookUp, truthy } from "./conditions.ts";
 
-const PLACEHOLDER = /\\<<|<<\s*([(\s]*(?:not\s+)?(?:parameters|pipeline|matrix)\.[^\n<>]*?)\s*>>/g;
+const PLACEHOLDER = /\\<<|<<([( ]*(?:not +)?(?:parameters|pipeline|matrix)\.[^\n<>]*)>>/g;
 const WHOLE = /^<<\s*([\w.-]+)\s*>>$/;
 const SECTION = /(?<!\\)<<\s*([#^/])\s*([\w.-]+)\s*>>/g;
 
@@ -40,11 +40,8 @@ export class Parameters {
   }
 
   fill(data: Data): Data {
-    return mapStrings(
-      data,
-      (text) => this.fillText(text),
-      (node) => this.expansion.spend(node),
-    );
+    this.expansion.spend(data);
+    return typeof data.value === "string" ? this.fillText(data) : mapChildren(data, (child) => this.fill(child));
   }
 
   private fillText(data: Data): Data {
@@ -53,11 +50,16 @@ export class Parameters {
     const whole = this.values.get(WHOLE.exec(text)?.[1] ?? "");
     if (whole?.isList || whole?.isMap) return whole;
     const filled = replaceInSource(this.fillSections(data.source()), PLACEHOLDER, ([, expression]) => {
-      const value = expression === undefined ? "<<" : String(evaluate(expression, this.lookUp) ?? "");
+      const value = expression === undefined ? "<<" : this.textOf(expression);
       this.expansion.spend(data, value.length / 10);
       return value;
     });
     return withText(data, filled);
+  }
+
+  /** `and` and `or` may give one of their operands, where a condition only needs their truth. */
+  private textOf(expression: string): string {
+    return /\s(and|or)\s/.test(expression) ? Unknown.input : String(evaluate(expression, this.lookUp) ?? "");
   }
 
   /** `<<# name >>` keeps the text up to `<</ name >>` if the value is true, and `<<^ name >>` if it is not. */

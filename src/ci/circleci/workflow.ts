@@ -71,6 +71,18 @@ function matrixRows(matrix: Data | undefined, expansion: Expansion): Map<string,
   );
 }
 
+/** The jobs of a job group, each with what the workflow gives the group; or else the item itself. */
+function membersOf(item: Data, library: Library): Data[] {
+  const [name, shared] = invocationOf(item);
+  const members = library.find("job-groups", name)?.data.get("jobs")?.items();
+  if (!members) return [item];
+  const inherited = shared?.entries().filter(([key]) => key === "requires" || key === "filters") ?? [];
+  return members.map((member) => {
+    const [job, own] = invocationOf(member);
+    return withValue(member, new Map([[job, withValue(member, new Map([...inherited, ...(own?.entries() ?? [])]))]]));
+  });
+}
+
 function readEntry(item: Data, project: Project, parameters: Parameters): Entry {
   const { expansion, library } = project;
   const [job, given] = invocationOf(item);
@@ -128,6 +140,7 @@ export function readWorkflow(
   const starts = allHold(condition("when"), condition("unless"));
   const taken = new Set<string>();
   const entries = (workflow.get("jobs")?.items() ?? [])
+    .flatMap((item) => membersOf(item, project.library))
     .flatMap((item) => expansion.attempt(() => readEntry(item, project, parameters)) ?? [])
     .map((entry, position) => {
       const id = taken.has(entry.id) ? `${entry.id}-${position + 1}` : entry.id;

@@ -1,10 +1,10 @@
 import type { Data } from "../../repo/data.ts";
-import { isOff, present, withValue } from "../shared/data.ts";
+import { isOff, mapChildren, present, withValue } from "../shared/data.ts";
 import { type Expansion, malformed } from "../shared/expansion.ts";
 import type { Includes } from "./includes.ts";
 
 const KEYWORDS = new Set(
-  "default include stages types variables workflow spec image services cache before_script after_script".split(" "),
+  "default include stages variables workflow spec image services cache before_script after_script".split(" "),
 );
 const INHERITED = ["before_script", "after_script", "tags", "image"];
 
@@ -116,14 +116,7 @@ export class Config {
   /** Replaces each `!reference`. One that only an outside include can answer stays as it is. */
   private dereference(data: Data): Data {
     this.expansion.spend(data);
-    if (isReference(data)) return this.follow(data);
-    if (data.isList)
-      return withValue(
-        data,
-        data.items().map((item) => this.dereference(item)),
-      );
-    if (!data.isMap) return data;
-    return withValue(data, new Map(data.entries().map(([key, value]) => [key, this.dereference(value)])));
+    return isReference(data) ? this.follow(data) : mapChildren(data, (child) => this.dereference(child));
   }
 
   private follow(reference: Data): Data {

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import type { Data } from "../../repo/data.ts";
 import type { Repo } from "../../repo/repo.ts";
-import { replaceInSource } from "../../repo/source.ts";
+import { replaceInSource, sourceAt } from "../../repo/source.ts";
 import { parseYamlDocuments } from "../../repo/yaml.ts";
 import { isKnown, Unknown } from "../../trace/value.ts";
-import { present, withText, withValue } from "../shared/data.ts";
+import { mapChildren, present, textEntries, withText, withValue } from "../shared/data.ts";
 import { type Expansion, malformed } from "../shared/expansion.ts";
 
 const OUTSIDE_KINDS = ["remote", "template", "component", "project", "artifact"];
@@ -47,10 +47,7 @@ export class Includes {
   addFile(path: string, entry?: Data, rules: readonly Data[] = []): void {
     const given = entry?.get("inputs") ?? entry?.get("with");
     // GitLab takes a file once for each set of inputs, which also ends a ring.
-    const identity = `${path}\0${given?.at.path}:${given?.at.line}\0${given
-      ?.entries()
-      .map(([, input]) => input.text())
-      .join("\0")}`;
+    const identity = JSON.stringify([path, given?.at, textEntries(given)]);
     if (this.seen.has(identity)) return;
     this.seen.add(identity);
     const [first, second] = this.repo.parsed(path, parseYamlDocuments)?.filter(({ value }) => value !== null) ?? [];
@@ -82,7 +79,8 @@ export class Includes {
   /** In GitLab `a/**.yml` reaches every depth, and `a/**` followed by a slash needs at least one more folder. */
   private matching(pattern: string): string[] {
     const glob = pattern.replace(/\*\*(\/?)/g, (_, slash) => (slash ? "*/**/" : "**/*"));
-    return this.repo.glob(glob).filter((path) => this.repo.kind(path) === "file");
+    const withDotFiles = glob.replace(/(^|\/)\*(?!\*)/g, "$1{,.}*");
+    return this.repo.glob(withDotFiles).filter((path) => this.repo.kind(path) === "file");
   }
 
   private interpolate(data: Data, inputs: ReadonlyMap<string, Data>): Data {
@@ -92,19 +90,10 @@ export class Includes {
       return text ?? Unknown.input;
     };
     this.expansion.spend(data);
-    if (data.isList)
-      return withValue(
-        data,
-        data.items().map((item) => this.interpolate(item, inputs)),
-      );
-    if (data.isMap) {
-      const keyOf = (key: string): string => replaceInSource({ text: key, locate: () => data.at }, INPUT, fill).text;
-      return withValue(
-        data,
-        new Map(data.entries().map(([key, item]) => [keyOf(key), this.interpolate(item, inputs)])),
-      );
+    if (typeof data.value !== "string") {
+      const fillKey = (key: string): string => replaceInSource(sourceAt(key, data.at), INPUT, fill).text;
+      return mapChildren(data, (child) => this.interpolate(child, inputs), fillKey);
     }
-    if (typeof data.value !== "string" || !data.value.includes("$[[")) return data;
     const whole = inputs.get(/^\$\[\[\s*inputs\.([\w-]+)\s*\]\]$/.exec(data.value)?.[1] ?? "");
     if (whole && typeof whole.value !== "string") return whole.isList ? whole : withValue(data, whole.value);
     return withText(data, replaceInSource(data.source(), INPUT, fill));

@@ -9,7 +9,7 @@ import { jobHeader, mayBeSet } from "../shared/steps.ts";
 import type { Context } from "./conditions.ts";
 import { type Config, flatItems } from "./config.ts";
 import { type Selection, selectByPolicy, selectByRules } from "./rules.ts";
-import { readScripts, type Scripts, stepsOf } from "./scripts.ts";
+import { readScripts, type Scripts, shellOf, stepsOf } from "./scripts.ts";
 import { toleranceOf } from "./tolerance.ts";
 import {
   declaredVariables,
@@ -151,7 +151,7 @@ export class JobDefinition {
     const written = flatItems(this.data.get("tags")).flatMap((tag) => tag.texts());
     const tags = expandText(written.join(" "), (name) => env.get(name));
     const os = osNamedIn(tags) ?? (tags === "" || this.data.get("image") ? "linux" : undefined);
-    const shell = os === "windows" && !/bash|cygwin/i.test(tags) ? "powershell" : "bash";
+    const shell = shellOf(this.scripts, tags);
     const label = display([...row.values()].join(", "));
     if (calls) return { label, os, tolerated, mayBeSet, steps: [], calls: childPipeline(calls, tolerated) };
     return { label, os, tolerated, mayBeSet, steps: stepsOf(this.scripts, shell, env) };

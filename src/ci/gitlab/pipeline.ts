@@ -10,7 +10,7 @@ import { Config, flatItems } from "./config.ts";
 import { Includes, outsideName } from "./includes.ts";
 import { JobDefinition, type Start, type Surroundings } from "./job.ts";
 import { conditionWords, selectByRules } from "./rules.ts";
-import { readScripts, type Scripts, stepsOf } from "./scripts.ts";
+import { readScripts, type Scripts, shellOf, stepsOf } from "./scripts.ts";
 import { declaredVariables, inheritedVariables, type Variables } from "./variables.ts";
 
 /** GitLab allows a child pipeline to have children, and no more. */
@@ -75,7 +75,13 @@ export class PipelineReader implements Surroundings {
         return [];
       const scripts = this.config.expansion.attempt(() => readScripts(name, written, this.config));
       if (!scripts) return [];
-      const leg = { label: "", os: undefined, tolerated: NO, mayBeSet, steps: stepsOf(scripts, "bash", new Map()) };
+      const leg = {
+        label: "",
+        os: undefined,
+        tolerated: NO,
+        mayBeSet,
+        steps: stepsOf(scripts, shellOf(scripts, ""), new Map()),
+      };
       return idleJob(name, written, { text: name, deliberate: true }, [leg]);
     });
   }

@@ -2,7 +2,9 @@ import type { Data } from "../../repo/data.ts";
 import { joinSources, type Source, sourceAt } from "../../repo/source.ts";
 import type { Env } from "../../trace/call.ts";
 import { type Decision, type Interpreter, NO, type Step, type StepSite, YES } from "../pipeline.ts";
+import { asWritten } from "../shared/data.ts";
 import { malformed, STEP_COST } from "../shared/expansion.ts";
+import { osNamedIn } from "../shared/os.ts";
 import { plainStep, siteOf, unknownWork } from "../shared/steps.ts";
 import { type Config, describeReference, flatItems, isReference } from "./config.ts";
 
@@ -18,6 +20,8 @@ const STATUS_TESTS: Record<Shell, string> = {
   bash: 'item_status=$?; if [ "$item_status" -ne 0 ]; then exit "$item_status"; fi',
   powershell: "if (!$?) { exit 1 }",
 };
+
+const POWERSHELL_SYNTAX = /^(\$([Ee]nv:)?\w+ *=|(Get|Set|New|Write|Import|Invoke|Copy|Remove)-[A-Z]|\.\\\w)/m;
 
 const READS_LAST_STATUS = /\$\{?\?|PIPESTATUS|^\s*exit\s*$/;
 
@@ -44,10 +48,18 @@ export function readScripts(name: string, job: Data, config: Config): Scripts {
         throw malformed(data, `an item of \`${key}\` is a mapping; a command that holds \`: \` must be quoted`);
       }
       config.expansion.spend(data, STEP_COST);
-      const title = isReference(data) ? describeReference(data) : (data.get("name") ?? data).text();
+      const title = isReference(data) ? describeReference(data) : asWritten(data.get("name") ?? data);
       return { data, site: siteOf(data, config.ownerOf(data) ?? name, title ?? key) };
     });
   return { main: [...read("before_script"), ...read("script")], after: read("after_script"), separate: read("run") };
+}
+
+/** A runner's shell is set outside the repository. Its tags hint at it, and failing that the script's own syntax. */
+export function shellOf({ main }: Scripts, tags: string): Shell {
+  if (/bash|cygwin/i.test(tags)) return "bash";
+  const os = osNamedIn(tags);
+  const isPowerShell = os ? os === "windows" : main.some(({ data }) => POWERSHELL_SYNTAX.test(data.text() ?? ""));
+  return isPowerShell ? "powershell" : "bash";
 }
 
 function joinItems(items: readonly Item[], shell: Shell, testsEachItem: boolean): Source {

@@ -10,8 +10,8 @@ function byExitCode(codes: Data, job: Data): Decision {
   const mapped = flatItems(job.get("script")).flatMap((item) => [
     ...(item.text() ?? "").matchAll(/\|\|\s*exit\s+(\d+)/g),
   ]);
-  const mayBeMapped = mapped.some(([, code = ""]) => listed.includes(code));
-  return { holds: listed.includes("1") || (mayBeMapped ? undefined : false), at: codes.at, text };
+  const isMapped = mapped.some(([, code = ""]) => listed.includes(code));
+  return { holds: listed.includes("1") || isMapped, at: codes.at, text };
 }
 
 /** Whether the pipeline stays green when the job fails, given the rule that created it. */

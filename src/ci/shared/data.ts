@@ -4,7 +4,7 @@ import type { Source } from "../../repo/source.ts";
 /** A string with its placeholders filled in, which still knows the line of each character. */
 class FilledText extends Data {
   constructor(
-    original: Data,
+    readonly original: Data,
     private readonly filled: Source,
   ) {
     super(filled.text, original.span);
@@ -17,17 +17,23 @@ class FilledText extends Data {
 
 export const withText = (original: Data, text: Source): Data => new FilledText(original, text);
 
+/** A scalar's text with its placeholders left in, which is the same for every caller. */
+export const asWritten = (data: Data | undefined): string | undefined =>
+  data instanceof FilledText ? asWritten(data.original) : data?.text();
+
 /** Another value in the place of `original`. */
 export const withValue = (original: Data, value: Data["value"]): Data => new Data(value, original.span, original.tag);
 
-/** The same tree with each string put through `fill`, which is also shown every other node. */
-export function mapStrings(data: Data, fill: (text: Data) => Data, visit: (node: Data) => void): Data {
-  visit(data);
-  const map = (child: Data): Data => mapStrings(child, fill, visit);
-  if (data.isList) return withValue(data, data.items().map(map));
-  if (data.isMap) return withValue(data, new Map(data.entries().map(([key, child]) => [key, map(child)])));
-  return typeof data.value === "string" ? fill(data) : data;
+/** A list or map with each value, and each key, changed. A scalar stays as it is. */
+export function mapChildren(data: Data, change: (child: Data) => Data, rename = (key: string): string => key): Data {
+  if (data.isList) return withValue(data, data.items().map(change));
+  return data.isMap
+    ? withValue(data, new Map(data.entries().map(([key, child]) => [rename(key), change(child)])))
+    : data;
 }
+
+/** A list's items or a map's values. */
+export const childrenOf = ({ value }: Data): Data[] => (typeof value === "object" && value ? [...value.values()] : []);
 
 /** The value under a key, unless it is null. */
 export function present(data: Data | undefined, ...keys: readonly string[]): Data | undefined {

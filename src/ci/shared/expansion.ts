@@ -13,13 +13,16 @@ const CALL_COST = 40;
 export const STEP_COST = 20;
 const LEG_COST = 200;
 
+/** Each outermost part, such as a job, may expand to the limit, for as long as this lasts. */
+const RESERVE = 10 * MAX_ALIAS_NODES;
+
 class Overflow extends UnreadableFile {}
 
 export const malformed = ({ at }: Data, reason: string): UnreadableFile => new UnreadableFile(at.path, reason, at.line);
 
 /** Bounds the work of unfolding a pipeline's includes and templates, and collects what could not be read. */
 export class Expansion {
-  private allowance = MAX_ALIAS_NODES;
+  private reserve = RESERVE;
   private budget = MAX_ALIAS_NODES;
   private readonly active: string[] = [];
   private readonly unread: Unread[] = [];
@@ -68,14 +71,12 @@ export class Expansion {
     try {
       return read();
     } catch (error) {
-      if (!(error instanceof UnreadableFile)) throw error;
-      if (error instanceof Overflow) {
-        if (this.active.length > 0) throw error;
-        // The other parts get a budget of their own. Halving it keeps the sum finite when many parts overflow.
-        if (this.budget < 0) this.budget = this.allowance /= 2;
-      }
+      // An overflow belongs to the outermost part: going on inside it would only overflow again.
+      if (!(error instanceof UnreadableFile) || (error instanceof Overflow && this.active.length > 0)) throw error;
       this.noteUnread(error);
       return undefined;
+    } finally {
+      if (this.active.length === 0) this.refill();
     }
   }
 
@@ -89,6 +90,13 @@ export class Expansion {
 
   reading(pipelines: readonly Pipeline[]): Reading {
     return { pipelines, unread: distinct(this.unread), outside: distinct(this.outside) };
+  }
+
+  private refill(): void {
+    const left = Math.max(0, this.budget);
+    const added = Math.min(this.reserve, MAX_ALIAS_NODES - left);
+    this.reserve -= added;
+    this.budget = left + added;
   }
 
   private overflow({ at }: Data, reason: string): Overflow {
