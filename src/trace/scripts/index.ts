@@ -7,7 +7,7 @@ import { readPython } from "./python/command.ts";
 import { readInvoke } from "./python/invoke.ts";
 import { readNox } from "./python/nox.ts";
 import { readRuby } from "./ruby/command.ts";
-import { readRake } from "./ruby/rake/index.ts";
+import { readRails, readRake } from "./ruby/rake/index.ts";
 
 export const scriptReaders: Readers = {
   python: readPython,
@@ -30,6 +30,7 @@ export const scriptReaders: Readers = {
   ruby: readRuby,
   jruby: readRuby,
   rake: readRake,
+  rails: readRails,
   php: readPhp,
   perl: readPerl,
 };

@@ -194,7 +194,7 @@ describe("what a Python script is", () => {
     [
       "a model's verdict",
       "import openai\nr = openai.OpenAI().responses.create(input='?')\nsys.exit('PASS' not in r.output_text)",
-      ["review/model gates", "assertion/model gates"],
+      ["review/model gates"],
     ],
     [
       "a relay",

@@ -1,7 +1,15 @@
+import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { requirePrograms } from "../../support/programs.ts";
 import { runForReal } from "../../support/real-run.ts";
 import { fates, traceStep } from "../../support/trace.ts";
+
+/** A version manager's `python3` puts its own folder, and so any real pytest, before the stand-ins on PATH. */
+let python;
+const withoutShim = (program) =>
+  program === "python3"
+    ? (python ??= execFileSync(program, ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim())
+    : program;
 
 /**
  * Each row is a name, a script that launches `pytest`, what becomes of its failure, and perhaps arguments. The tracer
@@ -20,7 +28,7 @@ export function describeLaunches(title, { command, file, prelude = "", others = 
       });
       test(`${name}: run`, (context) => {
         requirePrograms(context, command[0]);
-        const { outcome, log } = runForReal(argv, files);
+        const { outcome, log } = runForReal([withoutShim(command[0]), ...argv.slice(1)], files);
         expect([outcome, log]).toEqual([expected === "not run" ? "never_runs" : expected.split(" ")[0], log]);
       });
     }

@@ -114,29 +114,34 @@ function callUnmodelled(run: Run, callee: Opaque, name: string, args: Args): Val
   if (isForeign) run.study.seen.foreign ??= { path: path.replaceAll("()", ""), at };
   if (isForeign || callee.origin.includes(Unknown.product)) {
     const getsStatus = inputs.some((input) => run.originOf([input]).includes(Unknown.report));
-    if (run.study.isReaction(run, at) || getsStatus) run.study.mayEndHere(run, at);
+    if (run.study.isReaction(run, name, at) || getsStatus) run.study.mayEndHere(run, at);
   }
   if (STORES.test(name)) store(run, callee, inputs, at);
 
   const given = [...args.values, ...(args.named ? run.entries(args.named, (_, value) => value) : [])];
   const callbacks = LISTENS.test(name) ? [] : given.filter(({ type }) => type === "closure");
-  const callback = (target: Value): Value =>
-    invoke(run, target, { values: [opaque(origin), opaque(origin), opaque(origin)], at });
+  const contents = { origin: "" };
+  const maybeCall = (target: Value): Value =>
+    run.choose(origin, [
+      () => {
+        const result = invoke(run, target, { values: [opaque(origin), opaque(origin), opaque(origin)], at });
+        contents.origin = unite(contents.origin, run.originOf([result]));
+        return NIL;
+      },
+      () => NIL,
+    ]);
   const doubt = {
     code: "depends-on-unknown",
     at,
     detail: `\`${path}\` decides whether the function runs and what becomes of its failure`,
   } as const;
-  const results = callbacks.map((target) =>
+  for (const target of callbacks)
     run.qualified(
       (trace) => doubting(trace, doubt),
-      () => run.choose(origin, [() => callback(target), () => NIL]),
-    ),
-  );
+      () => maybeCall(target),
+    );
   // A method that takes a block nearly always yields to it, and lets its exceptions through.
-  const { block } = args;
-  if (block && !LISTENS.test(name)) results.push(run.choose(origin, [() => callback(block), () => NIL]));
-  const contents = { origin: run.originOf(results) };
+  if (args.block && !LISTENS.test(name)) maybeCall(args.block);
   return { type: "opaque", origin, path: callee.path && `${callee.path}()`, contents };
 }
 

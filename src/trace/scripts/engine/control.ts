@@ -12,12 +12,29 @@ import { basisOf } from "./verdict.ts";
 /** Enough for any retry loop; a longer one has shown all that it does by then. */
 const MAX_TURNS = 12;
 
-/** Runs `body` for each item. A stretch of unknown length is taken once, or not at all. */
+/** Nested loops would double the work at each level, so only a small body gets a second turn. */
+const MAX_REPEATED_COST = 300;
+
+/**
+ * `maybeTurn` takes one turn of a loop, or none. If that changed a counter or a flag, it is unknown from then on, and
+ * a second turn reaches the code that its later values lead to.
+ */
+function anyNumberOfTimes(run: Run, maybeTurn: () => Value): Value {
+  const { scalarChanges, fuel } = run;
+  maybeTurn();
+  const isWorthIt = run.scalarChanges > scalarChanges && fuel - run.fuel < MAX_REPEATED_COST;
+  return isWorthIt && !run.state?.fault ? maybeTurn() : NIL;
+}
+
+/** Runs `body` for each item, some of which may stand for a stretch of unknown length. */
 export function forEach(run: Run, items: readonly Value[], body: (item: Value, index: number) => Value): void {
   for (const [index, item] of items.entries()) {
     const repeats = repeatsOf(item);
     if (!repeats) body(item, index);
-    else run.choose(unite(ownOrigin(item)), [() => turnOfMany(run, () => body(repeats, index)), () => NIL]);
+    else
+      anyNumberOfTimes(run, () =>
+        run.choose(unite(ownOrigin(item)), [() => turnOfMany(run, () => body(repeats, index)), () => NIL]),
+      );
   }
 }
 
@@ -33,16 +50,17 @@ function turnOfMany(run: Run, turn: () => Value): Value {
   );
 }
 
-export function repeatWhile(run: Run, test: () => Value, turn: () => Value, turnsLeft = MAX_TURNS): Value {
-  const condition = test();
-  const isDecided = run.truth(condition) !== undefined;
-  return run.branch(condition, () => {
-    const guard = run.state;
+export function repeatWhile(run: Run, test: () => Value, turn: () => Value): Value {
+  for (let turnsLeft = MAX_TURNS; turnsLeft > 0 && run.state; turnsLeft--) {
+    const condition = test();
+    const truth = run.truth(condition);
+    if (truth === false) return NIL;
+    if (truth === undefined) return anyNumberOfTimes(run, () => run.branch(condition, turn));
     turn();
-    // After an undecided turn, more turns add nothing.
-    const next = run.state === guard ? turnsLeft - 1 : Math.min(turnsLeft - 1, 3);
-    return isDecided && next > 0 && run.state ? repeatWhile(run, test, turn, next) : NIL;
-  });
+  }
+  // The loop may go on until the job times out.
+  run.study.mayEndHere(run, run.call.at);
+  return NIL;
 }
 
 function handle(run: Run, handler: Handler, error: Value, scope: Scope): Arrival[] {
@@ -53,7 +71,7 @@ function handle(run: Run, handler: Handler, error: Value, scope: Scope): Arrival
 
 function evaluateHandled(run: Run, node: TryNode, scope: Scope): Value {
   const { guard, risks: outer } = run;
-  const entry = run.state && { ...run.state, store: new Map(run.state.store) };
+  const entry = run.state && { ...run.state };
   const risks = (run.risks = { parsed: "", network: false });
   const handlerFor = (error: Value): Handler | undefined =>
     node.handlers.find(({ catches }) => isCaught(error, catches));
@@ -85,7 +103,7 @@ function evaluateHandled(run: Run, node: TryNode, scope: Scope): Value {
     const unseen = mayRaise
       ? [
           {
-            state: { ...entry, store: new Map(entry.store), guard: unite(risks.parsed) },
+            state: { ...entry, guard: unite(risks.parsed) },
             value: opaque(unite(risks.parsed)),
           },
         ]

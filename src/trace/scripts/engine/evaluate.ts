@@ -7,7 +7,7 @@ import { operate } from "./operators.ts";
 import { awaitValue } from "./promises.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
-import { type CallNode, type ClassNode, type Node, type Pair, SELF } from "./syntax.ts";
+import { type CallNode, type ClassNode, type Node, type Pair, SELF, SUPER } from "./syntax.ts";
 import {
   ABSENT,
   type Bag,
@@ -35,6 +35,7 @@ export function assign(run: Run, target: Node, given: Value | undefined, scope: 
   const value = given ?? NIL;
   if (target.kind === "name") {
     const known = declares ? scope.names.get(target.name) : scope.find(target.name);
+    if (known && numberOf(run.read(known)) !== undefined) run.scalarChanges++;
     if (known) run.write(known, value);
     else scope.names.set(target.name, cell(value));
   } else if (target.kind === "member") {
@@ -92,7 +93,15 @@ function evaluateRecord(run: Run, pairs: readonly Pair[], scope: Scope): Bag {
 
 function lookUp(run: Run, name: string, scope: Scope, at: Location): Value {
   const known = scope.find(name);
-  return known ? run.read(known) : external(run, name, at);
+  if (!known) return external(run, name, at);
+  const value = run.read(known);
+  const self = name === SUPER ? lookUp(run, SELF, scope, at) : undefined;
+  // `super` is the object itself, seen as an instance of its class's bases.
+  return self?.type === "bag" && value.type === "bag" && !self.isClass
+    ? { ...self, parents: value.parents }
+    : name === SUPER
+      ? opaque()
+      : value;
 }
 
 /** The method's name, where the receiver is the present object. */
@@ -117,8 +126,7 @@ function evaluateCall(run: Run, node: CallNode, scope: Scope): Value {
     if (!key) return invoke(run, target, args);
     if (key.type !== "literal" || typeof key.value !== "string") return invoke(run, member(run, target, key, at), args);
     // Ruby's call without a receiver falls back on the top level's methods, and then on Kernel's.
-    const isImplicit =
-      implicitName(callee) !== undefined && run.globals.find(SELF);
+    const isImplicit = implicitName(callee) !== undefined && run.globals.find(SELF);
     if (!isImplicit || (target.type === "bag" && definedMember(run, target, key.value)))
       return callMethod(run, target, key.value, args);
     const main = lookUp(run, SELF, run.globals, at);
@@ -159,7 +167,13 @@ function evaluateClass(run: Run, node: ClassNode, scope: Scope): Value {
   const type =
     earlier?.type === "bag" && earlier.isClass ? earlier : bag({}, { parents, lineage, isClass: true, missing });
   scope.names.set(node.name, cell(type));
-  const outer = new Scope(scope, new Map([[SELF, cell(type)]]));
+  const outer = new Scope(
+    scope,
+    new Map([
+      [SELF, cell(type)],
+      [SUPER, cell(type)],
+    ]),
+  );
   evaluate(run, node.body, new Scope(outer, type.fields));
   return type;
 }
@@ -167,10 +181,7 @@ function evaluateClass(run: Run, node: ClassNode, scope: Scope): Value {
 /** A function has worked out a verdict, and its caller lets it fall. */
 function noteDiscarded(run: Run, node: Node, value: Value, at: Location): void {
   const callee = node.kind === "call" ? node.callee : node;
-  const name =
-    callee.kind === "name"
-      ? callee.name
-      : (implicitName(callee) ?? "");
+  const name = callee.kind === "name" ? callee.name : (implicitName(callee) ?? "");
   const options = optionsOf(value);
   const isStatus = options.every((option) => numberOf(option) !== undefined || isNil(option));
   const detail = `\`${name}()\` returns the verdict, and nothing passes it on to \`exit\``;
@@ -184,7 +195,11 @@ function noteDiscarded(run: Run, node: Node, value: Value, at: Location): void {
 function noteTested(run: Run, offset: number): void {
   run.sawFailure = true;
   if (run.world.faults.every(({ check }) => check.basis === "assertion")) {
-    run.letGo({ cause: "condition", at: run.source.locate(offset), detail: "its status only chooses a branch, and no branch fails" });
+    run.letGo({
+      cause: "condition",
+      at: run.source.locate(offset),
+      detail: "its status only chooses a branch, and no branch fails",
+    });
   }
 }
 
@@ -203,7 +218,8 @@ export function evaluate(run: Run, node: Node, scope: Scope): Value {
   const valueOf = (inner: Node): Value => evaluate(run, inner, scope);
   switch (node.kind) {
     case "literal":
-      return literal(node.value);
+      // A flag or count that is only set because of the failure stands for it.
+      return literal(node.value, run.study.isReaction(run, node) && node.value !== 0 ? Unknown.report : undefined);
     case "name":
       return lookUp(run, node.name, scope, run.source.locate(node.at));
     case "template":

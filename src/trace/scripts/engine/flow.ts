@@ -1,11 +1,11 @@
 import type { Location } from "../../../repo/source.ts";
 import type { Loss } from "../../fate.ts";
+import { contentIn, joinStores, type Store, withContent } from "./store.ts";
 import { type Cell, joinAll, NIL, unite, type Value } from "./values.ts";
 
 /** What is true on one path through a script, or on several that have met again. */
 export interface State {
-  /** The cells that no longer hold their initial content. */
-  readonly store: Map<Cell<unknown>, unknown>;
+  store: Store;
   /** The origin of the last undecided condition that this path still depends on. */
   guard: string;
   /** Set once the supposed failure has happened, with the last place at which it was let go. */
@@ -23,37 +23,23 @@ export interface Jump extends Arrival {
   readonly at: Location;
 }
 
-const contentIn = <T>(state: State | undefined, cell: Cell<T>): T =>
-  state?.store.has(cell) ? (state.store.get(cell) as T) : cell.initial;
-
-function joinStates(left: State, right: State, origin: string): State {
-  const store = new Map<Cell<unknown>, unknown>();
-  for (const side of [left, right]) {
-    for (const cell of side.store.keys()) {
-      if (store.has(cell)) continue;
-      const [a, b] = [contentIn(left, cell), contentIn(right, cell)];
-      store.set(cell, a === b ? a : cell.join(a, b, origin));
-    }
-  }
-  return { ...left, store };
-}
-
 /**
  * Control flow over conditions that cannot be decided. Both ways are taken, one after the other, and their states are
  * joined, so the interpreter has one present state and is written as an ordinary evaluator.
  */
 export class Flow {
   /** Undefined where no path leads. */
-  state: State | undefined = { store: new Map(), guard: "" };
+  state: State | undefined = { store: undefined, guard: "" };
+  private slots = 0;
   /** Paths that have left, and that the construct which they aim at has not yet taken up. */
   private jumps: Jump[] = [];
 
   read<T>(cell: Cell<T>): T {
-    return contentIn(this.state, cell);
+    return contentIn(this.state?.store, cell);
   }
 
-  write<T>(cell: Cell<T>, content: T): void {
-    this.state?.store.set(cell, content);
+  write<T>(cell: Cell<T>, content: T, state = this.state): void {
+    if (state) state.store = withContent(state.store, (cell.slot ??= this.slots++), { cell, content });
   }
 
   get guard(): string {
@@ -70,7 +56,7 @@ export class Flow {
     const entry = this.state;
     if (!entry) return NIL;
     const arrivals = ways.flatMap((way) => {
-      this.state = { ...entry, store: new Map(entry.store), guard: origin };
+      this.state = { ...entry, guard: origin };
       return this.leave(way());
     });
     return this.meet(arrivals, entry.guard, origin);
@@ -93,7 +79,12 @@ export class Flow {
     const faulted = arrivals.filter(({ state }) => state.fault);
     const kept = faulted.length > 0 ? faulted : arrivals;
     const [first, ...others] = kept;
-    this.state = first && others.reduce((state, other) => joinStates(state, other.state, origin), first.state);
+    this.state =
+      first &&
+      others.reduce(
+        (state, other) => ({ ...state, store: joinStores(state.store, other.state.store, origin) }),
+        first.state,
+      );
     if (this.state && others.length > 0) this.state.guard = guard;
     return joinAll(
       kept.map(({ value }) => value),

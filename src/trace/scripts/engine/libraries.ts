@@ -1,12 +1,12 @@
 import { display, Unknown } from "../../value.ts";
-import { raiseIfFailed } from "./errors.ts";
+import { isTooling } from "../entry.ts";
 import type { Run } from "./run.ts";
 import type { Args, Opaque } from "./values.ts";
 
 const MODEL_SDK =
   /^(@?(openai|anthropic|OpenAI|Anthropic|RubyLLM|litellm|ollama|cohere|mistralai|groq|vertexai|langchain|llama_index|pydantic_ai|claude_agent_sdk|claude_code_sdk)|google\.(genai|generativeai)|@google\/(genai|generative-ai)|@ai-sdk\/|ai\.)/;
 const MODEL_REQUEST =
-  /\.(create|parse|stream|a?completion|complete|chat|ask|a?invoke|query|run(_sync)?|generate(_content|Content|Text|Object)?|streamText|send_?[mM]essage)$/;
+  /\.((completions?|Completion|responses|messages)(\(\))?\.(create|parse|stream)|a?completion|complete|chat|ask|a?invoke|query|run(_sync)?|generate(_content|Content|Text|Object)?|streamText|send_?[mM]essage)$/;
 const MODEL_ENDPOINT =
   /api\.(openai|anthropic|groq|deepseek)\.com|api\.mistral\.ai|generativelanguage\.googleapis|openrouter\.ai|models\.(github\.ai|inference\.ai)|\/chat\/completions|:11434\/api\//;
 
@@ -30,16 +30,15 @@ export function callLibrary(run: Run, callee: Opaque, { values, named, at }: Arg
     .map((value) => run.text(value))
     .join(" ");
   if (MODEL_SDK.test(path) ? MODEL_REQUEST.test(path) : MODEL_ENDPOINT.test(address)) {
-    const label = display(path.replaceAll("()", ""));
-    const because = { at, detail: `the script asks a language model through \`${label}\`` };
-    const spec = { tool: run.language.tool, kind: "review", basis: "model", because } as const;
-    // The request's own failure is no verdict, so it matters only that the model is asked.
-    raiseIfFailed(run, run.check(spec, at, label, "the script carries on whatever the model answers"), at);
+    // A script that runs the product gets its answers from the service under test, and not from a judge.
+    if (run.product.isLoaded && !isTooling(run.study.entry.file ?? "")) return Unknown.product;
+    run.study.seen.model ??= { path: display(path.replaceAll("()", "")), at };
     return Unknown.model;
   }
   run.risks.network = true;
   if (/\/\/(localhost|127\.0\.0\.1)\b/.test(address)) return Unknown.product;
-  if (CHANGE_REQUEST.test(path)) run.study.seen[/[cC]omment|CommitStatus|checks\./.test(path + address) ? "reports" : "publishes"] = true;
+  if (CHANGE_REQUEST.test(path))
+    run.study.seen[/[cC]omment|CommitStatus|checks\./.test(path + address) ? "reports" : "publishes"] = true;
   return run.originOf([callee, ...values.filter(({ type }) => type === "opaque")]).includes(Unknown.author)
     ? Unknown.author
     : Unknown.input;

@@ -94,5 +94,5 @@ export function setMember(run: Run, object: Value, key: Value, value: Value, at:
 /** Something is put into a container that is not modelled. */
 export function store(run: Run, container: Opaque, values: readonly Value[], at: Location): void {
   if (container.contents) container.contents.origin = unite(container.contents.origin, run.originOf(values), run.guard);
-  if (run.study.isReaction(run, at)) run.study.mayEndHere(run, at);
+  if (run.study.isReaction(run, "store", at)) run.study.mayEndHere(run, at);
 }

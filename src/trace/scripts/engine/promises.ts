@@ -51,7 +51,7 @@ export function promiseOf(
     jumps.map((jump) => jump.value),
     Unknown.input,
   );
-  for (const { state } of jumps) state.store.set(rejected, TRUE);
+  for (const { state } of jumps) run.write(rejected, TRUE, state);
   const origin = unite(...jumps.map(({ state }) => state.guard));
   const isAssertion = basisOf(origin) === "assertion";
   const value =
@@ -116,7 +116,8 @@ export function promiseOf(
         args.at,
       ),
     ),
-    result: native((_, args) => awaited(args.at)),
+    // The names by which Python and Ruby wait for a thread.
+    ...Object.fromEntries(["result", "value", "join"].map((name) => [name, native((_, args) => awaited(args.at))])),
   };
   return instance("Promise", { ...methods, ...traits.fields }, run.originOf([value]) || Unknown.input, { awaited });
 }

@@ -29,7 +29,7 @@ import {
 } from "./values.ts";
 
 /** Nodes that one run may evaluate. A script that needs more is `unknown`. */
-const FUEL = 120_000;
+const FUEL = 200_000;
 
 export class OutOfFuel extends Error {}
 
@@ -60,7 +60,10 @@ export class Run extends Heap {
   readonly cwd: Cell<Value>;
   readonly env: Bag;
   readonly writes: Cell<Writes | undefined> = { initial: undefined, join: eitherWrites };
+  /** Whether it has written a file in the checkout. */
   readonly hasWritten = cell(FALSE);
+  /** Whether the repository's own package is loaded, and whether loading it now would be no smoke run. */
+  readonly product = { isLoaded: false, isQuiet: false };
   /** The absolute path of each file that has been loaded. */
   readonly files = new Map<Source, string>();
   /** The origins of what it has printed. */
@@ -71,11 +74,13 @@ export class Run extends Heap {
   qualify: ((trace: Trace) => Trace) | undefined;
   /** The origins of what was parsed, and whether the network was used, since a `try` began. */
   risks = { parsed: "", network: false };
+  /** How often a variable that held a known number or flag has been assigned. */
+  scalarChanges = 0;
   /** Whether the script has looked at the failed check's status. */
   sawFailure = false;
+  fuel = FUEL;
   private readonly deferred: { armed: Cell<Value>; work: () => Value }[] = [];
   private readonly shared = new Map<string, unknown>();
-  private fuel = FUEL;
 
   constructor(
     readonly study: Study,

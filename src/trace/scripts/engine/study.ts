@@ -2,10 +2,13 @@ import { formatLocation, type Location } from "../../../repo/source.ts";
 import type { Call, CheckSpec } from "../../call.ts";
 import { CLEAN, type Ending, Experiment, isClean, letGo, type Result, type World } from "../../experiment.ts";
 import type { Trace } from "../../trace.ts";
+import { Unknown } from "../../value.ts";
 import type { Entry } from "../entry.ts";
 import { forStatuses, isExitRequest } from "./errors.ts";
+import type { Jump } from "./flow.ts";
 import type { Language } from "./language.ts";
 import { OutOfFuel, Run } from "./run.ts";
+import type { Node } from "./syntax.ts";
 import { NIL, type Value } from "./values.ts";
 import { judge, Observations } from "./verdict.ts";
 
@@ -23,8 +26,8 @@ export class Study {
   private readonly endings: Ending[] = [];
   private readonly worlds: World[] = [CLEAN];
   private readonly traces = new Map<string, Trace>();
-  /** The places at which the clean run calls something that is not followed. */
-  private readonly usualPlaces = new Set<string>();
+  /** The nodes that the clean run evaluates, and the places at which it acts. */
+  private readonly usual = new Set<unknown>();
 
   constructor(
     readonly call: Call,
@@ -63,7 +66,7 @@ export class Study {
 
   launch(run: Run, trace: Trace, at: Location): Result<World> {
     const { world } = run;
-    const isReaction = this.isReaction(run, at);
+    const isReaction = this.isReaction(run, "launch", at);
     const [result = { world, status: 0, faulted: false, stdout: "", writes: undefined }, ...others] =
       this.experiment.launch(world, trace, isReaction);
     run.world = result.world;
@@ -75,11 +78,11 @@ export class Study {
     return result;
   }
 
-  /** Whether the script only comes here because of the failure. */
-  isReaction(run: Run, at: Location): boolean {
-    const place = formatLocation(at);
-    if (isClean(run.world)) this.usualPlaces.add(place);
-    return run.state?.fault !== undefined && !this.usualPlaces.has(place);
+  /** Whether the script only comes to this node or action because of the failure. */
+  isReaction(run: Run, step: Node | string, at?: Location): boolean {
+    const key = typeof step === "string" && at ? `${step} ${formatLocation(at)}` : step;
+    if (isClean(run.world)) this.usual.add(key);
+    return run.state?.fault !== undefined && !this.usual.has(key);
   }
 
   /** The failure is handed to code that is not followed, which may raise it. */
@@ -96,28 +99,38 @@ export class Study {
       () => true,
       () => run.jump("halt", main(run), this.seen.verdictAt ?? end),
     );
-    for (const jump of jumps) {
-      run.state = jump.state;
-      forStatuses(run, jump, (status) => {
-        const { at } = jump;
-        const fault = run.state?.fault;
-        const ending = { status, at, stdout: run.printed, writes: run.read(run.writes) };
-        if (isClean(run.world)) {
-          this.endings.push({ ...ending, world: run.world });
-          if (status !== 0)
-            this.seen.failures.push({
-              origin: run.guard,
-              at,
-              isRaised: jump.how === "throw" && !isExitRequest(jump.value), isAfterWriting: run.truth(run.read(run.hasWritten)) !== false,
-            });
-        } else if (fault) {
-          this.endings.push({ ...ending, world: fault.loss ? letGo(run.world, fault.loss) : run.world });
-        }
-        return NIL;
-      });
-    }
-    // The interpreter lost the way to the launch, so nothing is known of the failure.
-    const isAnswered = this.endings.some(({ world }) => world.faults[0]?.check === run.world.faults[0]?.check);
-    if (!isAnswered) this.endings.push({ world: run.world, status: undefined, at: this.call.at });
+    const endings = jumps.flatMap((jump) => this.endingsOf(run, jump));
+    const canPass = endings.some(({ status }) => status === 0);
+    // Whether it fails hangs on something that was computed from the failure, by means that are not modelled.
+    const undecided =
+      canPass && !isClean(run.world)
+        ? endings.find(({ status, guard }) => status !== 0 && guard.includes(Unknown.report))
+        : undefined;
+    if (undecided || endings.length === 0)
+      this.endings.push({ world: run.world, status: undefined, at: undecided?.at ?? this.call.at });
+    this.endings.push(...endings);
+  }
+
+  private endingsOf(run: Run, jump: Jump): (Ending & { guard: string })[] {
+    const { at } = jump;
+    const endings: (Ending & { guard: string })[] = [];
+    run.state = jump.state;
+    forStatuses(run, jump, (status) => {
+      const { world, guard } = run;
+      const fault = run.state?.fault;
+      if (isClean(world) && status !== 0) {
+        const isRaised = jump.how === "throw" && !isExitRequest(jump.value);
+        this.seen.failures.push({
+          origin: guard,
+          at,
+          isRaised,
+          isAfterWriting: run.truth(run.read(run.hasWritten)) !== false,
+        });
+      }
+      const ending = { status, at, guard, stdout: run.printed, writes: run.read(run.writes) };
+      if (isClean(world) || fault) endings.push({ ...ending, world: fault?.loss ? letGo(world, fault.loss) : world });
+      return NIL;
+    });
+    return endings;
   }
 }

@@ -112,6 +112,7 @@ export const ANYTHING = "%anything";
 
 /** Variables that the interpreter itself sets. */
 export const SELF = "%self";
+export const SUPER = "%super";
 export const BLOCK = "%block";
 export const CAUGHT = "%caught";
 export const YIELDED = "%yielded";

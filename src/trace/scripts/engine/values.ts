@@ -4,9 +4,11 @@ import type { Run } from "./run.ts";
 import type { Scope } from "./scope.ts";
 import type { FunctionNode, Scalar } from "./syntax.ts";
 
-/** A place that can be written. Each path through the script has its own content for it; see `State`. */
+/** A place that can be written. Each path through the script has its own content for it; see `Store`. */
 export interface Cell<T> {
   readonly initial: T;
+  /** Its place in a store, from the first time that it is written. */
+  slot?: number;
   join(left: T, right: T, origin: string): T;
 }
 

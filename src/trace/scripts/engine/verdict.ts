@@ -24,6 +24,8 @@ export class Observations {
   readonly swallowed: Loss[] = [];
   /** The first call of a library that is not known. */
   foreign: { path: string; at: Location } | undefined;
+  /** Its first request to a language model. */
+  model: { path: string; at: Location } | undefined;
   /** Where it sets the status that it later ends with. */
   verdictAt: Location | undefined;
   /** It writes sources or documents in the checkout. */
@@ -62,6 +64,11 @@ function isGuard(seen: Observations, { origin, isRaised, isAfterWriting }: Failu
 function assertions(study: Study): Trace[] {
   const { seen, entry, language } = study;
   const found = new Map<Basis, Trace>();
+  if (seen.model) {
+    const { path, at } = seen.model;
+    const because = { at, detail: `the script asks a language model through \`${path}\`` };
+    found.set("model", via(study.ownCheck({ tool: language.tool, kind: "review", basis: "model", because }), at, path));
+  }
   for (const failure of seen.failures) {
     const { origin, at, isRaised } = failure;
     const basis = basisOf(origin);
@@ -120,10 +127,14 @@ export function judge(study: Study, launched: Trace): Trace {
       language.tool,
     );
   }
-  const kept = mapChecks({ ...launched, checks: launched.checks.filter((check) => !isQuestion(check)) }, (check) =>
+  seen.publishes ||= launched.activities.some(({ role }) => role === "publish");
+  // A release helper imports the product for its version.
+  const isIncidental = (check: Check): boolean =>
+    isQuestion(check) || (seen.publishes && check.basis === "run" && check.tool === language.tool);
+  const kept = mapChecks({ ...launched, checks: launched.checks.filter((check) => !isIncidental(check)) }, (check) =>
     reconsider(study, check),
   );
-  seen.publishes ||= launched.activities.some(({ role }) => role === "publish");
+
   const own = assertions(study);
   const checks = [...kept.checks, ...own.flatMap((trace) => trace.checks)];
   const [loss] = checks.some(({ basis }) => basis !== "run") || seen.generates || seen.publishes ? [] : seen.swallowed;

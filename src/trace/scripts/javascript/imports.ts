@@ -2,7 +2,7 @@ import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import type { Location } from "../../../repo/source.ts";
 import { isKnown, Unknown } from "../../value.ts";
-import { isTestFile, isTooling } from "../entry.ts";
+import { installedProgram, isTestFile, isTooling } from "../entry.ts";
 import { evaluateSource } from "../engine/evaluate.ts";
 import { lowerJavaScript } from "./lower.ts";
 import { external } from "../engine/members.ts";
@@ -21,7 +21,7 @@ import {
   opaque,
   type Value,
 } from "../engine/values.ts";
-import { loadProduct } from "../library/product.ts";
+import { becomeProgram, loadProduct } from "../library/product.ts";
 import { findModule, isOwnPackage } from "./modules.ts";
 
 /** The variables that Node gives each file, under both of its module systems. */
@@ -61,11 +61,13 @@ function loadFile(run: Run, file: string, at: Location): Value {
 
 export function importModule(run: Run, specifier: string, folder: string, at: Location): Value {
   const { call } = run;
-  const name = specifier.replace(/^(node:|file:\/\/)/, "");
+  const name = specifier.replace(/^(node:|file:\/\/)/, "").replace(/.*node_modules\//, "");
   if (!isKnown(name)) return name.includes(Unknown.repository) ? loadProduct(run, name, at) : opaque(FOREIGN, "import");
   if (!/^[./]/.test(name)) {
     const [packageName = ""] = /^(@[^/]+\/)?[^/]+/.exec(name) ?? [];
     if (!isBuiltin(specifier) && isOwnPackage(call, folder, packageName)) return loadProduct(run, name, at);
+    if (/\/(bin\/|lib\/tsc)/.test(name))
+      return becomeProgram(run, installedProgram(`node_modules/${name}`) ?? name, at);
     return external(
       run,
       specifier === "node:test" ? specifier : packageName.replace(/^fs-extra$|^graceful-fs$/, "fs"),

@@ -23,6 +23,7 @@ import {
   SELF,
   sequence,
   spread,
+  SUPER,
   variable,
   withDefault,
   YIELDED,
@@ -232,6 +233,8 @@ function lower(node: t.Node | null | undefined): Node {
       return node.name === "undefined" ? NULL : variable(withMarkers(node.name), at);
     case "ThisExpression":
       return variable(SELF, at);
+    case "Super":
+      return variable(SUPER, at);
     case "MetaProperty":
       return variable("%meta", at);
     case "Import":
@@ -275,7 +278,11 @@ function lower(node: t.Node | null | undefined): Node {
     case "NewExpression": {
       // In a chain over several lines, each call belongs to the line of its own name.
       const place = node.callee.type === "MemberExpression" ? (node.callee.property.start ?? at) : at;
-      return application(lower(node.callee), node.arguments.map(lower), place);
+      return application(
+        node.callee.type === "Super" ? attribute(lower(node.callee), "constructor", at) : lower(node.callee),
+        node.arguments.map(lower),
+        place,
+      );
     }
     case "ArrowFunctionExpression":
     case "FunctionExpression":

@@ -1,4 +1,5 @@
 import { quoteForShell } from "../../arguments.ts";
+import { Unknown } from "../../value.ts";
 import { apply } from "../engine/calls.ts";
 import { failureOf, raiseIfFailed } from "../engine/errors.ts";
 import { mergeBags } from "../engine/evaluate.ts";
@@ -16,6 +17,7 @@ import {
   type Model,
   native,
   NIL,
+  opaque,
   stringOf,
   TRUE,
   type Value,
@@ -182,7 +184,25 @@ function commandTag(form: "zx" | "execa", isSync: boolean, options: Value = NIL)
   };
 }
 
+/** A bundler's API, which throws where its command line would fail. */
+const bundling =
+  (tool: string): Model =>
+  (run, { at }) => {
+    raiseIfFailed(run, run.check({ tool, kind: "compile" }, at, tool, "its error is not thrown"), at);
+    return opaque(Unknown.product);
+  };
+
+const later =
+  (model: Model): Model =>
+  (run, args) =>
+    promiseOf(run, () => model(run, args), args.at);
+
 export const PROCESS_CALLS: Readonly<Record<string, Model>> = {
+  "esbuild.buildSync": bundling("esbuild"),
+  "esbuild.build": later(bundling("esbuild")),
+  "vite.build": later(bundling("vite")),
+  "tsup.build": later(bundling("tsup")),
+  "rollup.rollup": later(bundling("rollup")),
   "child_process.execSync": throwing("shell"),
   "child_process.execFileSync": throwing("file"),
   "child_process.spawnSync cross-spawn.sync": (run, args) =>

@@ -16,8 +16,11 @@ import {
   native,
   NIL,
   opaque,
+  optionsOf,
   repeated,
-  stringOf, TRUE, unite,
+  stringOf,
+  TRUE,
+  unite,
   type Value,
 } from "../engine/values.ts";
 import { basisOf } from "../engine/verdict.ts";
@@ -39,7 +42,8 @@ export function writeText(run: Run, path: Value, text: string, at: Location): Va
     run.write(run.hasWritten, TRUE);
   }
   // The failure is written down, for something later to act on.
-  if (!isRunnerFile(absolute) && inRepo !== undefined && run.study.isReaction(run, at)) run.study.mayEndHere(run, at);
+  if (!isRunnerFile(absolute) && inRepo !== undefined && run.study.isReaction(run, "write", at))
+    run.study.mayEndHere(run, at);
   return NIL;
 }
 
@@ -63,8 +67,12 @@ export function globbed(run: Run, pattern: string): Value {
   return list([repeated(literal(pattern.replace(/(\*\*\/)?(\*+|\{.*?\})/g, derivedFrom(origin))), origin)]);
 }
 
-export const glob: Model = (run, args) =>
-  list(run.words(args.values.slice(0, 1)).flatMap((pattern) => run.items(globbed(run, pattern))));
+/** A pattern that a variable may override is taken as its default. */
+export const glob: Model = (run, args) => {
+  const given = argument(args, 0);
+  const patterns = run.words([optionsOf(given).find((option) => stringOf(option) !== undefined) ?? given]);
+  return list(patterns.flatMap((pattern) => run.items(globbed(run, pattern))));
+};
 
 export const globIn = (run: Run, folder: Value, pattern = "*"): Value =>
   globbed(run, joinPaths([run.text(folder), pattern]));

@@ -143,7 +143,13 @@ export const extendList = changing((run, items, args) => [
 
 /** What the languages' lists have in common. Their names differ, and seldom clash. */
 export const LIST_METHODS: Readonly<Record<string, Method>> = {
-  "append push << add": changing((_, items, args) => [...items, ...args.values]),
+  "append push << add": changing((run, items, { values, at }) => {
+    const isReaction = run.study.isReaction(run, "append", at);
+    return [
+      ...items,
+      ...values.map((value) => (isReaction && value.type === "literal" ? { ...value, origin: Unknown.report } : value)),
+    ];
+  }),
   "extend extend_from_slice": extendList,
   "unshift prepend": changing((_, items, args) => [...args.values, ...items]),
   insert: changing((_, items, args) => items.toSpliced(numberOf(args.values[0]) ?? 0, 0, argument(args, 1))),

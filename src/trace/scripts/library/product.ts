@@ -1,18 +1,13 @@
 import type { Location } from "../../../repo/source.ts";
 import { display, Unknown } from "../../value.ts";
-import { IMPORT_LINEAGE, raiseIfFailed } from "../engine/errors.ts";
+import { halt, IMPORT_LINEAGE, raiseIfFailed } from "../engine/errors.ts";
 import type { Process, Run } from "../engine/run.ts";
-import { opaque, type Value } from "../engine/values.ts";
-
-/** What a run knows of the repository's own package. */
-export const productUse = (run: Run): { isLoaded: boolean; isQuiet: boolean } =>
-  run.singleton("product", () => ({ isLoaded: false, isQuiet: false }));
+import { opaque, textList, type Value } from "../engine/values.ts";
 
 /** Loads the repository's own package, which is a smoke run of it. */
 export function loadProduct(run: Run, name: string, at: Location): Value {
-  const use = productUse(run);
-  use.isLoaded = true;
-  if (!use.isQuiet) {
+  run.product.isLoaded = true;
+  if (!run.product.isQuiet) {
     const spec = { tool: run.language.tool, kind: "smoke", basis: "run" } as const;
     raiseIfFailed(
       run,
@@ -26,14 +21,19 @@ export function loadProduct(run: Run, name: string, at: Location): Value {
 
 /** Loads a task file. What it imports, calls and guards against while it defines its tasks is no part of any task. */
 export function defining(run: Run, load: () => Value): void {
-  const use = productUse(run);
   const { seen } = run.study;
   const { foreign } = seen;
-  use.isQuiet = true;
+  run.product.isQuiet = true;
   run.intercept((jump) => jump.how === "throw" && jump.state.guard !== "", load);
   if (run.state) run.state.guard = "";
   seen.foreign = foreign;
-  use.isQuiet = false;
+  run.product.isQuiet = false;
+}
+
+/** Hands the script's arguments to an installed program, as a binstub does. */
+export function becomeProgram(run: Run, program: string, at: Location): Value {
+  const command = [textList([program, ...run.study.entry.args])];
+  return halt(run, run.launch({ command, dropped: "", at }).status, at);
 }
 
 /** A test framework runs the tests inside the script's own process. */

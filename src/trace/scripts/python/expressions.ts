@@ -18,6 +18,7 @@ import {
   type Parameter,
   sequence,
   spread,
+  SUPER,
   variable,
   withDefault,
   YIELDED,
@@ -148,7 +149,7 @@ export function expression(piece: Piece): Node {
   const child = (index: number): Node => expression(part(piece, index));
   switch (piece.name) {
     case "VariableName":
-      return variable(piece.text, at);
+      return variable(piece.text === "super" ? SUPER : piece.text, at);
     case "Number":
       return constant(Number(piece.text.replaceAll("_", "")));
     case "Boolean":

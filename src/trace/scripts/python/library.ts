@@ -118,6 +118,10 @@ const CALLS: Readonly<Record<string, Model>> = {
     return run.verdict(found === undefined ? undefined : !found, ...args.values);
   },
   "sum max": (run, { values }) => total(run, values.length === 1 ? (values[0] ?? NIL) : list(values)),
+  min: (run, { values }) => {
+    const numbers = values.flatMap((value) => numberOf(value) ?? []);
+    return numbers.length === values.length ? literal(Math.min(...numbers)) : run.derive(...values);
+  },
   range,
   zip,
   enumerate: (run, args) => numbered(run, argument(args, 0), numberOf(args.values[1])),

@@ -21,16 +21,21 @@ import {
   NULL,
   SELF,
   sequence,
+  type TryNode,
   variable,
 } from "../engine/syntax.ts";
 import { inside, named, NO_PIECE, parseWith, part, type Piece, splitAt } from "../lezer.ts";
 import { call, expression, expressions, parameters } from "./expressions.ts";
 
-/** The names that the present function has declared `global` or `nonlocal`. */
-type Outer = Set<string>;
+interface Context {
+  /** The names that the present function has declared `global` or `nonlocal`. */
+  readonly outer: Set<string>;
+  /** For each `@contextmanager` function of the file, the `try` in which it yields. */
+  readonly managers: ReadonlyMap<string, Piece>;
+}
 
-const body = (piece: Piece | undefined, outer: Outer): Node =>
-  sequence((piece?.parts ?? []).map((inner) => statement(inner, outer)));
+const body = (piece: Piece | undefined, context: Context): Node =>
+  sequence((piece?.parts ?? []).map((inner) => statement(inner, context)));
 
 /** A compound statement's clauses, each up to and with its body. */
 function clauses(piece: Piece): { keyword: string; head: Piece[]; body: Piece; at: number }[] {
@@ -72,7 +77,8 @@ function imports(piece: Piece): Node {
 const yields = (piece: Piece): boolean =>
   piece.name.startsWith("Yield") || piece.parts.some((inner) => inner.name !== "FunctionDefinition" && yields(inner));
 
-function definition(piece: Piece, decorators: readonly Piece[], isMember: boolean): Node {
+function definition(piece: Piece, decorators: readonly Piece[], context: Context, isMember: boolean): Node {
+  const inner = { ...context, outer: new Set<string>() };
   const name = named(piece, "VariableName")?.text ?? "";
   const has = (pattern: RegExp): boolean => decorators.some(({ text }) => pattern.test(text));
   let value: Node;
@@ -80,12 +86,12 @@ function definition(piece: Piece, decorators: readonly Piece[], isMember: boolea
     const bases = splitAt(inside(named(piece, "ArgList") ?? NO_PIECE), ",").flatMap((group) =>
       group.length === 1 ? [expressions(group)] : [],
     );
-    const members = part(piece, -1).parts.map((inner) => statement(inner, new Set(), true));
+    const members = part(piece, -1).parts.map((member) => statement(member, inner, true));
     value = { kind: "class", name, bases, body: sequence(members) };
   } else {
     const all = parameters(named(piece, "ParamList"));
     const self = isMember && !has(/^@staticmethod/) ? all[0] : undefined;
-    const steps = [self ? assignment(self.target, variable(SELF)) : NULL, body(named(piece, "Body"), new Set()), NULL];
+    const steps = [self ? assignment(self.target, variable(SELF)) : NULL, body(named(piece, "Body"), inner), NULL];
     const style = has(/^@(\w+\.)?(cached_)?property/) ? "getter" : yields(piece) ? "generator" : undefined;
     value = {
       kind: "function",
@@ -110,22 +116,22 @@ const caughtBy = (head: readonly Piece[]): string[] => {
   return names.map((name) => (name === "BaseException" ? ANYTHING : name === "Exception" ? ANY_ERROR : name));
 };
 
-function tryStatement(piece: Piece, outer: Outer): Node {
+function tryStatement(piece: Piece, context: Context): TryNode {
   const all = clauses(piece);
   const bodyOf = (keyword: string): Node | undefined => {
     const clause = all.find((one) => one.keyword === keyword);
-    return clause && body(clause.body, outer);
+    return clause && body(clause.body, context);
   };
   const handlers = all
     .filter(({ keyword }) => keyword === "except")
     .map(({ head, body: steps, at }): Handler => {
       const target = head.at(-2)?.name === "as" ? expressions(head.slice(-1)) : undefined;
-      return { catches: caughtBy(head), target, body: body(steps, outer), at };
+      return { catches: caughtBy(head), target, body: body(steps, context), at };
     });
   return { kind: "try", body: bodyOf("try") ?? NULL, handlers, otherwise: bodyOf("else"), finally: bodyOf("finally") };
 }
 
-function withStatement(piece: Piece, outer: Outer): Node {
+function withStatement(piece: Piece, context: Context): Node {
   const head = (clauses(piece)[0]?.head ?? []).filter(({ name }) => name !== "(" && name !== ")");
   return splitAt(head, ",").reduceRight(
     (inner: Node, [manager = NO_PIECE, , target]): Node => {
@@ -137,15 +143,17 @@ function withStatement(piece: Piece, outer: Outer): Node {
           handlers: [{ catches: caughtBy(inside(part(manager, 1))), body: NULL, at }],
         };
       }
+      // What the body raises comes out of the manager's `yield`, and so meets the handlers round that.
+      const attempt = context.managers.get(part(manager, 0).text);
       // A manager that changes the folder changes it back.
       return holding(intrinsic("os.getcwd", [], at), at, (folder) => ({
         kind: "try",
         body: sequence([assignment(target ? expression(target) : NULL, expression(manager)), inner]),
-        handlers: [],
+        handlers: attempt ? tryStatement(attempt, context).handlers : [],
         finally: /\b(chdir|cd)\(/.test(manager.text) ? intrinsic("os.chdir", [folder], at) : undefined,
       }));
     },
-    body(named(piece, "Body"), outer),
+    body(named(piece, "Body"), context),
   );
 }
 
@@ -156,7 +164,7 @@ function patternTest(pattern: Piece, subject: Node): Node {
   return anyOf(pattern.parts.filter(({ name }) => name !== "LogicOp").map((one) => patternTest(one, subject)));
 }
 
-function matchStatement(piece: Piece, outer: Outer): Node {
+function matchStatement(piece: Piece, context: Context): Node {
   return holding(expression(part(piece, -2)), piece.from, (subject) => {
     const arms = part(piece, -1)
       .parts.filter(({ name }) => name === "MatchClause")
@@ -165,7 +173,7 @@ function matchStatement(piece: Piece, outer: Outer): Node {
         const test = patternTest(part(clause, 1), subject);
         return [
           guard ? logical("and", test, expression(part(guard, 1))) : test,
-          body(part(clause, -1), outer),
+          body(part(clause, -1), context),
           clause.from,
         ] as const;
       });
@@ -173,11 +181,11 @@ function matchStatement(piece: Piece, outer: Outer): Node {
   });
 }
 
-function statement(piece: Piece, outer: Outer, isMember = false): Node {
+function statement(piece: Piece, context: Context, isMember = false): Node {
   const at = piece.from;
   const rest = piece.parts.slice(1);
   const bind = (target: readonly Piece[], value: Node): Node =>
-    assignment(expressions(target), value, !outer.has(dotted(target)));
+    assignment(expressions(target), value, !context.outer.has(dotted(target)));
   switch (piece.name) {
     case "ExpressionStatement":
       return { kind: "discard", value: expressions(piece.parts), at };
@@ -195,7 +203,7 @@ function statement(piece: Piece, outer: Outer, isMember = false): Node {
         binary(part(piece, 1).text.slice(0, -1), expression(part(piece, 0)), expressions(piece.parts.slice(2))),
       );
     case "ScopeStatement":
-      for (const { text } of rest) outer.add(text);
+      for (const { text } of rest) context.outer.add(text);
       return NULL;
     case "ReturnStatement":
       return jump("return", expressions(rest), at);
@@ -209,13 +217,13 @@ function statement(piece: Piece, outer: Outer, isMember = false): Node {
     case "ImportStatement":
       return imports(piece);
     case "StatementGroup":
-      return body(piece, outer);
+      return body(piece, context);
     case "IfStatement": {
       const arms = clauses(piece).map(
         (clause) =>
           [
             clause.keyword === "else" ? constant(true) : expressions(clause.head),
-            body(clause.body, outer),
+            body(clause.body, context),
             clause.at,
           ] as const,
       );
@@ -223,9 +231,13 @@ function statement(piece: Piece, outer: Outer, isMember = false): Node {
     }
     case "WhileStatement": {
       const [loop, otherwise] = clauses(piece);
-      const exhausted = sequence([body(otherwise?.body, outer), constant(false)]);
+      const exhausted = sequence([body(otherwise?.body, context), constant(false)]);
       const test = expressions(loop?.head ?? []);
-      return { kind: "while", test: otherwise ? logical("or", test, exhausted) : test, body: body(loop?.body, outer) };
+      return {
+        kind: "while",
+        test: otherwise ? logical("or", test, exhausted) : test,
+        body: body(loop?.body, context),
+      };
     }
     case "ForStatement": {
       const [loop, otherwise] = clauses(piece);
@@ -234,22 +246,22 @@ function statement(piece: Piece, outer: Outer, isMember = false): Node {
         kind: "each",
         target: expressions(target),
         over: expressions(over),
-        body: body(loop?.body, outer),
-        exhausted: body(otherwise?.body, outer),
+        body: body(loop?.body, context),
+        exhausted: body(otherwise?.body, context),
         at,
       };
     }
     case "TryStatement":
-      return tryStatement(piece, outer);
+      return tryStatement(piece, context);
     case "WithStatement":
-      return withStatement(piece, outer);
+      return withStatement(piece, context);
     case "MatchStatement":
-      return matchStatement(piece, outer);
+      return matchStatement(piece, context);
     case "FunctionDefinition":
     case "ClassDefinition":
-      return definition(piece, [], isMember);
+      return definition(piece, [], context, isMember);
     case "DecoratedStatement":
-      return definition(part(piece, -1), piece.parts.slice(0, -1), isMember);
+      return definition(part(piece, -1), piece.parts.slice(0, -1), context, isMember);
     case "YieldStatement":
     case "PrintStatement":
       return expression(piece);
@@ -258,4 +270,14 @@ function statement(piece: Piece, outer: Outer, isMember = false): Node {
   }
 }
 
-export const lowerPython = (source: Source): Node => body(parseWith("@lezer/python", source), new Set());
+export function lowerPython(source: Source): Node {
+  const root = parseWith("@lezer/python", source);
+  const managers = new Map<string, Piece>();
+  for (const piece of root.parts.filter(
+    (one) => one.name === "DecoratedStatement" && part(one, 0).text.includes("contextmanager"),
+  )) {
+    const attempt = part(part(piece, -1), -1).parts.find((one) => one.name === "TryStatement" && yields(one));
+    if (attempt) managers.set(named(part(piece, -1), "VariableName")?.text ?? "", attempt);
+  }
+  return body(root, { outer: new Set(), managers });
+}

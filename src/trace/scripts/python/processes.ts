@@ -139,7 +139,11 @@ export const PROCESS_CALLS: Readonly<Record<string, Model>> = {
   },
   "os.WEXITSTATUS os.waitstatus_to_exitcode": (run, args) => operate(run, ">>", argument(args, 0), literal(8)),
   "os.execv os.execvp os.execve os.execvpe": (run, args) =>
-    halt(run, run.launch({ command: [argument(args, 1)], env: args.values[2], dropped: "", at: args.at }).status, args.at),
+    halt(
+      run,
+      run.launch({ command: [argument(args, 1)], env: args.values[2], dropped: "", at: args.at }).status,
+      args.at,
+    ),
   "os.execl os.execlp": (run, args) => halt(run, launchWith(run, args, args.values.slice(1), "").status, args.at),
   "sys.exit exit quit": (run, args) => requestExit(run, argument(args, 0), args.at),
   "os._exit": (run, args) => halt(run, argument(args, 0), args.at),

@@ -7,6 +7,7 @@ import type { Getter, Language } from "../engine/language.ts";
 import { isKnownClient } from "../engine/libraries.ts";
 import { member } from "../engine/members.ts";
 import { operate } from "../engine/operators.ts";
+import { promiseOf } from "../engine/promises.ts";
 import type { Run } from "../engine/run.ts";
 import { attribute, SELF, variable } from "../engine/syntax.ts";
 import {
@@ -46,7 +47,7 @@ import {
   writeFile,
 } from "../library/files.ts";
 import { extendList, joinItemsWith, LIST_METHODS, slice } from "../library/lists.ts";
-import { productUse } from "../library/product.ts";
+
 import {
   absolutePath,
   asFunction,
@@ -157,6 +158,8 @@ const CALLS: Readonly<Record<string, Model>> = {
       () => TRUE,
       () => yielding(run, args),
     ),
+  "Thread.new Thread.start": (run, args) =>
+    promiseOf(run, () => apply(run, args.block, args.values, args), args.at, { isSilent: true }),
   at_exit: (run, args) => {
     run.defer(() => yielding(run, args));
     return NIL;
@@ -264,6 +267,6 @@ export const rubyWith = (calls: Readonly<Record<string, Model>> = {}): Language 
   originOf(path, run) {
     const [root = ""] = path.split(".");
     if (HARMLESS.test(root)) return Unknown.input;
-    return productUse(run).isLoaded ? Unknown.product : isKnownClient(root) ? Unknown.input : FOREIGN;
+    return run.product.isLoaded ? Unknown.product : isKnownClient(root) ? Unknown.input : FOREIGN;
   },
 });

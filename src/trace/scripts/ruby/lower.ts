@@ -29,6 +29,7 @@ import {
   SELF,
   sequence,
   spread,
+  SUPER,
   variable,
   withDefault,
 } from "../engine/syntax.ts";
@@ -42,6 +43,8 @@ const WRITE = /(Variable|Constant|Call|Index)(Operator|Or|And)?(Write|Target)Nod
 class Lowering {
   /** Inside `class << self`, a method belongs to the class itself. */
   private isSingleton = false;
+  /** The method being lowered, which is the one that `super` calls. */
+  private method: { name: string; parameters: readonly Parameter[] } = { name: "", parameters: [] };
 
   constructor(private readonly tree: RubyTree) {}
 
@@ -202,13 +205,8 @@ class Lowering {
   private definition(node: p.Node, at: number): Node | undefined {
     const { kinds } = this.tree;
     if (node instanceof kinds.DefNode) {
-      const method: Node = {
-        kind: "function",
-        name: node.name,
-        parameters: this.parameters(node.parameters),
-        body: this.lower(node.body),
-        at,
-      };
+      this.method = { name: node.name, parameters: this.parameters(node.parameters) };
+      const method: Node = { kind: "function", ...this.method, body: this.lower(node.body), at };
       return assignment(
         attribute(variable(SELF, at), node.receiver || this.isSingleton ? `self.${node.name}` : node.name, at),
         method,
@@ -262,6 +260,17 @@ class Lowering {
         body: this.lower(node.expression),
         handlers: [{ catches: [ANY_ERROR], body: this.lower(node.rescueExpression), at }],
       };
+    }
+    if (node instanceof kinds.SuperNode || node instanceof kinds.ForwardingSuperNode) {
+      const own = this.method.parameters.flatMap(({ target, takes }) =>
+        takes ? [] : [target.kind === "default" ? target.target : target],
+      );
+      return methodCall(
+        variable(SUPER, at),
+        this.method.name,
+        node instanceof kinds.SuperNode ? this.all(node.arguments_?.arguments_) : own,
+        at,
+      );
     }
     if (node instanceof kinds.RetryNode) return jump("continue", NULL, at);
     if (node instanceof kinds.YieldNode)

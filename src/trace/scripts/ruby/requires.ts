@@ -2,12 +2,12 @@ import { posix } from "node:path";
 import type { Location } from "../../../repo/source.ts";
 import { display, isKnown, Unknown } from "../../value.ts";
 import { isTestFile, isTooling } from "../entry.ts";
-import { halt, raiseIfFailed } from "../engine/errors.ts";
+import { raiseIfFailed } from "../engine/errors.ts";
 import { evaluateSource } from "../engine/evaluate.ts";
 import { lowerRuby } from "./lower.ts";
 import type { Run } from "../engine/run.ts";
 import { argument, literal, type Model, NIL, TRUE, type Value } from "../engine/values.ts";
-import { loadProduct, runTests } from "../library/product.ts";
+import { becomeProgram, loadProduct, runTests } from "../library/product.ts";
 
 /** `$LOAD_PATH`. Bundler puts a gem's own `lib` on it. */
 export const loadPath = (run: Run): string[] => run.singleton("load path", () => [run.call.resolve("lib")]);
@@ -22,12 +22,6 @@ const AUTORUNS: Readonly<Record<string, string>> = {
 function autorun(run: Run, tool: string, at: Location): Value {
   run.defer(() => raiseIfFailed(run, runTests(run, tool, at), at));
   return TRUE;
-}
-
-/** Hands the script's arguments to an installed program, as a binstub does. */
-export function becomeProgram(run: Run, program: string, at: Location): Value {
-  const command = [program, ...run.study.entry.args].map((word) => literal(word));
-  return halt(run, run.launch({ command, dropped: "", at }).status, at);
 }
 
 export function loadFile(run: Run, file: string): Value {

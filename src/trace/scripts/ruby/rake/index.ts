@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { Arguments } from "../../../arguments.ts";
 import type { Call } from "../../../call.ts";
-import type { Trace } from "../../../trace.ts";
+import { activity, type Trace } from "../../../trace.ts";
 import { lookUp } from "../../entry.ts";
 import { once } from "../../engine/language.ts";
 import { Study } from "../../engine/study.ts";
@@ -27,6 +27,13 @@ const language = once(() =>
 );
 
 const VALUED = ["-f", "--rakefile", "-C", "--directory", "-I", "--libdir", "-r", "--require", "-R", "--rakelibdir"];
+
+/** `rails test` takes test files, and nearly every other command of Rails is a task of Rake. */
+export function readRails(call: Call): Trace {
+  const [command = ""] = call.args;
+  if (/^(t|test(:(?!prepare)\w+)?)$/.test(command)) return call.check({ tool: "rails", kind: "test" });
+  return /^(s|server|g|generate|new)$/.test(command) ? activity("provision", "rails") : readRake(call);
+}
 
 export function readRake(outer: Call): Trace {
   const args = new Arguments(outer.args, { valued: VALUED });
