@@ -8,7 +8,8 @@ import type { CheckKind, Role } from "../trace/trace.ts";
 /**
  * One fact about a call: `--flag`, `$VARIABLE`, `config:key.path` or `with:input`, which holds if that is set to
  * anything but an empty, false or zero value; one of those followed by `=a|b*`, which tests the value;
- * `arg:a|b*` for an operand; `file:path` for a file of the repository; `no-files` for an empty `inputs` search.
+ * `arg:a|b*` for an operand; `path:a|b*` for a part of the first operand's path; `file:name` and `config` for the text
+ * of a file and of the configuration; `version` for an action's; `no-files` for an `inputs` search that finds nothing.
  */
 export type Term = string;
 
@@ -23,6 +24,9 @@ export type Effect =
   | "verdict-off"
   | "rewrites"
   | "lists-only"
+  | "rewrites-and-lists"
+  /** It fails, and prints nothing unless it does. */
+  | "lists"
   | "no-input"
   | "skipped"
   /** It writes the expected values that it would otherwise compare with. */
@@ -37,7 +41,7 @@ export interface Switch extends Condition {
   readonly role?: Role;
   /** The call is a check of this kind. Beside an effect: what it still fails on. */
   readonly kind?: CheckKind;
-  /** A lower-case clause in place of the effect's usual one. `{}` stands for what set the switch. */
+  /** A lower-case clause in place of the effect's usual one. `{}` is what set the switch, `{tool}` the command. */
   readonly detail?: string;
   readonly remedy?: string;
 }
@@ -46,9 +50,9 @@ interface Entry {
   /** A check of this kind. An entry has a kind, a role or something to run. */
   readonly kind?: CheckKind;
   readonly role?: Role;
-  /** Who gives the verdict, if not the tool's rules: a language model, the change's author, or the product's crash. */
-  readonly basis?: "model" | "author" | "run";
-  /** The name to report. By default the program of the first command, or the action's name. */
+  /** Who gives the verdict, if not the tool's rules: a model, the author, the product, or other jobs. */
+  readonly basis?: "model" | "author" | "run" | "relay";
+  /** The name to report. By default that of the program or action. */
   readonly tool?: string;
   readonly docs?: string;
   readonly switches?: readonly Switch[];
@@ -60,8 +64,15 @@ interface Entry {
 export interface Inputs {
   /** Globs below each folder that it is given. */
   readonly files: readonly string[];
-  /** What operands mean. With `none`, any operand makes the search unknowable. */
-  readonly operands: "paths" | "go-packages" | "none";
+  /**
+   * What operands mean. With `paths` one that matches nothing is an error, with `globs` only if it is no glob, and
+   * with `lenient-paths` never. With `none`, any operand makes the search unknowable.
+   */
+  readonly operands: "paths" | "globs" | "lenient-paths" | "go-packages" | "none";
+  /** Flags or settings that leave files out, in the manner of .gitignore. */
+  readonly exclude?: readonly Term[];
+  /** It looks for `files` by name, and enters only the folders that hold this file. */
+  readonly folderMarker?: string;
   /** Flags or settings that replace `files`. */
   readonly include?: readonly Term[];
   /** Flags or settings that name the folder to start from. */
@@ -86,16 +97,16 @@ export interface Wrapping {
   readonly shell?: boolean;
   /** `NAME=value` operands come first, and set variables. */
   readonly assignments?: boolean;
-  /** It succeeds whatever the command does, unless one of these terms holds. */
-  readonly dropsStatusUnless?: readonly Term[];
+  /** All of its arguments, flags too, follow `prefix`. */
+  readonly passesAll?: boolean;
 }
 
 export interface Tool extends Entry {
-  /** Each a program and its subcommands. The longest match wins. */
+  /** Programs with their subcommands. In any list of names, `a, b` is two and so is `x{a,b}`. */
   readonly commands: readonly string[];
   /** Its exit status when it finds something, if not 1. */
   readonly status?: number;
-  /** Files, or `file#table.path`, in the order in which it prefers them. `{a,b}` lists alternatives. */
+  /** Files, or `file#table.path`, in the order in which it prefers them.  */
   readonly config?: readonly string[];
   /** Files that it does not read as settings, and that can change its verdict all the same. */
   readonly controls?: readonly string[];
@@ -113,6 +124,8 @@ export interface Tool extends Entry {
   /** If one of these holds, it builds or installs the repository's own code. */
   readonly builds?: readonly Term[];
   readonly wraps?: Wrapping;
+  /** Its first operand is a Go package. One from another module is run as the tool of that name. */
+  readonly runsGoPackage?: boolean;
 }
 
 /** Something that an action runs. In its templates, `{name}` or `{name|default}` stands for an input. */
@@ -122,6 +135,10 @@ export interface Launch extends Condition {
   readonly script?: string;
   /** The command line of the shell that runs `script`, such as `bash -eo pipefail`. `sh` by default. */
   readonly shell?: string;
+  /** The shell on Windows, if it is another. */
+  readonly windowsShell?: string;
+  /** Each line is one more argument of `command`, quotes and all. */
+  readonly lineArgs?: string;
   /** Given to `command` on standard input. */
   readonly stdin?: string;
   /** Each line of `script` gets a shell of its own. */
@@ -133,6 +150,12 @@ export interface Action extends Entry {
   /** Names in lower case and without a version. `*` may stand for any text where the entry has a role. */
   readonly uses: readonly string[];
   readonly runs?: readonly Launch[];
-  /** An action whose meaning takes more than data to state. */
-  readonly reader?: "checkout" | "relay" | "nested";
+  /** It brings in what another job built from the repository. */
+  readonly builds?: boolean;
+  /** It checks a repository out. These are the names of its inputs, as in the next two. */
+  readonly checkout?: { readonly path: string; readonly repository: string };
+  /** It fails unless the jobs that it is given, as JSON, succeeded. */
+  readonly relay?: { readonly jobs: string; readonly mayFail?: string; readonly maySkip: string };
+  /** It runs another action, whose inputs it is given as YAML. */
+  readonly nested?: { readonly action: string; readonly inputs: string };
 }

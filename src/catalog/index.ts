@@ -1,7 +1,53 @@
-import { generalActions } from "./actions/plumbing.ts";
+import { azureTasks } from "./actions/azure.ts";
+import { checkingActions } from "./actions/checks.ts";
+import { circleciCommands } from "./actions/circleci.ts";
+import { plumbingActions } from "./actions/plumbing.ts";
+import { securityActions } from "./actions/security.ts";
+import { verdictActions } from "./actions/verdicts.ts";
+import { wrapperActions } from "./actions/wrappers.ts";
 import type { Action, Tool } from "./entry.ts";
-import { commonTools } from "./tools/common.ts";
+import { goTools } from "./tools/go.ts";
+import { infrastructureTools } from "./tools/infrastructure.ts";
+import { javascriptBuilders } from "./tools/javascript-builds.ts";
+import { javascriptLinters } from "./tools/javascript-lint.ts";
+import { javascriptTests } from "./tools/javascript-tests.ts";
+import { otherLanguageTools } from "./tools/languages.ts";
+import { modelTools } from "./tools/models.ts";
+import { nativeTools } from "./tools/native.ts";
+import { plumbingTools } from "./tools/plumbing.ts";
+import { pythonLinters } from "./tools/python-lint.ts";
+import { pythonTests } from "./tools/python-tests.ts";
+import { rubyAndPhpTools } from "./tools/ruby-php.ts";
+import { rustTools } from "./tools/rust.ts";
+import { securityTools } from "./tools/security.ts";
+import { textTools } from "./tools/text.ts";
+import { wrapperTools } from "./tools/wrappers.ts";
 
-export const TOOLS: readonly (readonly Tool[])[] = [commonTools];
+export const TOOLS: readonly (readonly Tool[])[] = [
+  goTools,
+  infrastructureTools,
+  javascriptBuilders,
+  javascriptLinters,
+  javascriptTests,
+  otherLanguageTools,
+  modelTools,
+  nativeTools,
+  plumbingTools,
+  pythonLinters,
+  pythonTests,
+  rubyAndPhpTools,
+  rustTools,
+  securityTools,
+  textTools,
+  wrapperTools,
+];
 
-export const ACTIONS: readonly (readonly Action[])[] = [generalActions];
+export const ACTIONS: readonly (readonly Action[])[] = [
+  azureTasks,
+  checkingActions,
+  circleciCommands,
+  plumbingActions,
+  securityActions,
+  verdictActions,
+  wrapperActions,
+];

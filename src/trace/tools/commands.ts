@@ -1,6 +1,8 @@
 import type { Call } from "../call.ts";
 import { activity, type Trace } from "../trace.ts";
 import { anyTerm } from "./conditions.ts";
+import { foreignGoCommand } from "./go-run.ts";
+import { isBarePackage } from "./inputs.ts";
 import { isCatalogued, matchTool } from "./lookup.ts";
 import { applyEntry } from "./switches.ts";
 import { ToolFacts } from "./tool-facts.ts";
@@ -21,12 +23,16 @@ export function traceCommand(outer: Call): Trace | undefined {
   const match = matchTool(program, args);
   const name = [program, ...(match?.subcommands ?? [])].join(" ");
   if (match?.entry.wraps) return traceWrapper(outer, match, match.entry.wraps, name);
-  if (isCatalogued(program) && asksAboutItself(match?.args ?? args)) return activity("bookkeeping", program);
+  const foreign = match?.entry.runsGoPackage ? foreignGoCommand(outer, match) : undefined;
+  if (foreign) return outer.run(foreign);
+  // The product's own `--version` is a run of the product.
+  if (isCatalogued(program) && match?.entry.basis !== "run" && asksAboutItself(match?.args ?? args))
+    return activity("bookkeeping", program);
   if (!match) return undefined;
 
   const { entry, tool } = match;
   const facts = new ToolFacts(outer, entry, match.args);
   const { call } = facts;
   if (entry.builds && anyTerm(entry.builds, facts).holds) call.workspace.learn("built", call.at);
-  return applyEntry({ call, entry, tool, name, facts });
+  return applyEntry({ call, entry, tool, name, facts, hasNothingToMiss: () => isBarePackage(facts) });
 }

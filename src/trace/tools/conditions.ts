@@ -26,7 +26,8 @@ export interface Answer {
 }
 
 export function parseTerm(term: Term): { subject: string; pattern?: string } {
-  if (term.startsWith("arg:")) return { subject: "arg", pattern: term.slice("arg:".length) };
+  const [, subject, pattern] = /^(arg|path):(.*)/.exec(term) ?? [];
+  if (subject) return { subject, pattern };
   const equals = term.indexOf("=");
   return equals < 0 ? { subject: term } : { subject: term.slice(0, equals), pattern: term.slice(equals + 1) };
 }
@@ -42,7 +43,7 @@ function testTerm(term: Term, facts: Facts): Answer {
   const by = candidates.find((setting) => (pattern !== undefined || isKnown(setting.value.charAt(0))) && fits(setting));
   if (by) return { holds: true, by };
   const isOpen =
-    candidates.some(({ value }) => !isKnown(value.charAt(0))) || (settings.length === 0 && facts.mayHide(subject));
+    settings.length === 0 ? facts.mayHide(subject) : candidates.some(({ value }) => !isKnown(value.charAt(0)));
   return { holds: isOpen ? undefined : false };
 }
 
@@ -63,8 +64,9 @@ export function anyTerm(terms: readonly Term[], facts: Facts): Answer {
 export function testCondition({ when, and, unless }: Condition, facts: Facts): Answer {
   const asked: Answer = when ? anyTerm(when, facts) : { holds: true };
   if (!asked.holds) return { holds: false };
+  if (and && !anyTerm(and, facts).holds) return { holds: false };
   const excused = unless ? anyTerm(unless, facts).holds : false;
-  if (excused || (and && !anyTerm(and, facts).holds)) return { holds: false };
+  if (excused) return { holds: false };
   return excused === undefined ? { holds: undefined } : asked;
 }
 

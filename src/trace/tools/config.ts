@@ -4,7 +4,8 @@ import { orUndefined } from "../../repo/repo.ts";
 import { baseName } from "../../repo/tree.ts";
 import type { Call } from "../call.ts";
 import { resolvePath } from "../workspace.ts";
-import { expandBraces } from "./patterns.ts";
+import { namesIn } from "./patterns.ts";
+import { parseScriptConfig } from "./script-config.ts";
 
 export interface ConfigPlace {
   /** Relative to the folder that the tool runs in, or to one above it. */
@@ -15,7 +16,7 @@ export interface ConfigPlace {
 
 /** Where a tool looks for its settings, in the order in which it prefers them. */
 export const configPlaces = (entry: Tool): ConfigPlace[] =>
-  (entry.config ?? []).flatMap(expandBraces).map((place) => {
+  namesIn(entry.config).map((place) => {
     const [file = "", table] = place.split("#");
     return { file, table: table?.split(".") ?? [] };
   });
@@ -23,31 +24,37 @@ export const configPlaces = (entry: Tool): ConfigPlace[] =>
 /** The configuration that one call reads. */
 export interface Config {
   /** Absolute. */
-  readonly folder: string;
-  /** Undefined if the file cannot be read without running it. */
-  read(key: string): Data | undefined;
+  readonly path: string;
+  /** The tool's table; undefined if it cannot be read. With `key`, a file that lacks that word is not even parsed. */
+  read(key?: string): Data | undefined;
 }
 
 function configAt(call: Call, path: string, table: readonly string[]): Config {
-  const folder = resolvePath(path, "..");
-  return { folder, read: () => orUndefined(() => call.data(path))?.get(...table) };
+  const parse = (key: string): Data | undefined => {
+    const inRepo = call.repoPath(path);
+    if (inRepo === undefined || !call.source(path)?.text.includes(key)) return undefined;
+    return /\.[cm]?[jt]s$/.test(path) ? call.repo.parsed(inRepo, parseScriptConfig) : call.data(path);
+  };
+  return { path, read: (key = "") => orUndefined(() => parse(key))?.get(...table) };
 }
 
 /** The file that a flag names, else the preferred one in the nearest folder that has any. */
 export function findConfig(call: Call, entry: Tool, named: string | undefined): Config | undefined {
   const places = configPlaces(entry);
-  if (named !== undefined) {
+  if (named !== undefined && call.kind(named) === "file") {
     const ending = named.slice(named.lastIndexOf("."));
     const like =
       places.find(({ file }) => file === baseName(named)) ?? places.find(({ file }) => file.endsWith(ending));
     return configAt(call, call.resolve(named), like?.table ?? []);
   }
-  for (let folder = call.cwd; call.repoPath(folder) !== undefined; folder = resolvePath(folder, "..")) {
+  if (named !== undefined && call.kind(named) !== "folder") return configAt(call, call.resolve(named), []);
+  const start = call.resolve(named ?? ".");
+  for (let folder = start; call.repoPath(folder) !== undefined; folder = resolvePath(folder, "..")) {
     for (const { file, table } of places) {
       const path = `${folder}/${file}`;
       if (call.kind(path) !== "file") continue;
       const config = configAt(call, path, table);
-      if (table.length === 0 || config.read("")) return config;
+      if (table.length === 0 || config.read(table.at(-1))) return config;
     }
   }
   return undefined;

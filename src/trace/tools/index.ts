@@ -2,3 +2,4 @@ export { traceAction } from "./actions.ts";
 export { traceCommand as traceTool } from "./commands.ts";
 export { type ConfigPlace, configPlaces } from "./config.ts";
 export { docsOf, entriesOfTool, entryOfCheck } from "./lookup.ts";
+export { namesIn } from "./patterns.ts";

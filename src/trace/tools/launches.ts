@@ -4,7 +4,7 @@ import { joinSources, sliceSource, type Source, sourceAt } from "../../repo/sour
 import { baseName } from "../../repo/tree.ts";
 import { Arguments } from "../arguments.ts";
 import type { Call } from "../call.ts";
-import { allOf, type Trace } from "../trace.ts";
+import { allOf, NOTHING, type Trace } from "../trace.ts";
 import { splitWords } from "./patterns.ts";
 
 /** A template with its inputs put in, each keeping the lines at which it is written. */
@@ -23,6 +23,7 @@ function runScript(call: Call, script: Source, shell: string, action: string): T
   const [program = "sh", ...words] = splitWords(shell);
   const name = baseName(program);
   if (name === "pwsh" || name === "powershell") return call.run([name, "-Command", "-"], { stdin: script });
+  if (name === "cmd") return call.run([name, "/c", script.text], { at: script.locate(0) });
   if (name !== "bash" && name !== "sh" && name !== "zsh") return call.run([name, ...words], { stdin: script });
   const flags = new Arguments(words, { valued: ["-o"] });
   return call.shell(script, {
@@ -41,9 +42,12 @@ export function launch(outer: Call, work: ActionWork, spec: Launch): Trace {
   const call = outer.with({ cwd: spec.cwd && fill(spec.cwd, work).text.trim() });
   if (spec.script === undefined) {
     const stdin = spec.stdin === undefined ? undefined : fill(spec.stdin, work);
-    return call.run(splitWords(fill(spec.command ?? "", work).text), { stdin });
+    const lines = linesOf(fill(spec.lineArgs ?? "", work)).map(({ text }) => text.trim());
+    const argv = [...splitWords(fill(spec.command ?? "", work).text), ...lines];
+    return argv.length === 0 ? NOTHING : call.run(argv, { stdin });
   }
   const script = fill(spec.script, work);
-  const shell = fill(spec.shell ?? "sh", work).text;
+  if (script.text === "") return NOTHING;
+  const shell = fill((call.tracer.os === "windows" ? spec.windowsShell : undefined) ?? spec.shell ?? "sh", work).text;
   return allOf((spec.byLine ? linesOf(script) : [script]).map((part) => runScript(call, part, shell, work.name)));
 }

@@ -1,7 +1,7 @@
 import type { Action, Tool } from "../../catalog/entry.ts";
 import { ACTIONS, TOOLS } from "../../catalog/index.ts";
 import type { Check } from "../trace.ts";
-import { matchesPattern } from "./patterns.ts";
+import { matchesPattern, namesIn } from "./patterns.ts";
 
 interface Command {
   readonly entry: Tool;
@@ -23,8 +23,9 @@ function commandsOf(program: string): readonly Command[] {
   if (!commandsByProgram) {
     commandsByProgram = new Map();
     for (const entry of TOOLS.flat()) {
-      for (const command of entry.commands) {
-        const [name = "", ...subcommands] = command.split(" ");
+      for (const command of namesIn(entry.commands)) {
+        const subcommands = command.split(" ");
+        const name = subcommands.shift() ?? "";
         const known = commandsByProgram.get(name);
         if (known) known.push({ entry, subcommands });
         else commandsByProgram.set(name, [{ entry, subcommands }]);
@@ -47,10 +48,6 @@ function positionsOf(subcommands: readonly string[], args: readonly string[]): n
   return positions.length === subcommands.length ? positions : undefined;
 }
 
-/** A check goes by its entry's first program, so that `py.test` is `pytest`; anything else by its own. */
-const toolName = (entry: Tool, program: string): string =>
-  entry.tool ?? (entry.kind ? entry.commands[0]?.split(" ")[0] : undefined) ?? program;
-
 /** The entry for a command line: that whose subcommand comes first, and of those the longest. */
 export function matchTool(program: string, args: readonly string[]): Match | undefined {
   const start = (positions: readonly number[]): number => positions[0] ?? args.length;
@@ -64,7 +61,7 @@ export function matchTool(program: string, args: readonly string[]): Match | und
   const { command, positions } = best;
   return {
     ...command,
-    tool: toolName(command.entry, program),
+    tool: command.entry.tool ?? program,
     args: args.filter((arg, index) => !positions.includes(index) && !(index === 0 && arg.startsWith("+"))),
     tail: args.slice((positions.at(-1) ?? -1) + 1),
   };
@@ -72,8 +69,11 @@ export function matchTool(program: string, args: readonly string[]): Match | und
 
 export const isCatalogued = (program: string): boolean => commandsOf(program).length > 0;
 
+/** The entry of that very name, else the first whose pattern fits. */
 export function findAction(name: string): Action | undefined {
-  actionsByName ??= new Map(ACTIONS.flat().flatMap((entry) => entry.uses.map((used) => [used, entry] as const)));
+  actionsByName ??= new Map(
+    ACTIONS.flat().flatMap((entry) => namesIn(entry.uses).map((used) => [used, entry] as const)),
+  );
   const exact = actionsByName.get(name);
   if (exact) return exact;
   for (const [pattern, entry] of actionsByName)
@@ -82,19 +82,24 @@ export function findAction(name: string): Action | undefined {
 }
 
 /** The checking entries that report under this name, such as those of `ruff check` and `ruff format` for `ruff`. */
-export const entriesOfTool = (tool: string): Tool[] =>
-  TOOLS.flat().filter((entry) => entry.kind && toolName(entry, "") === tool);
+export function entriesOfTool(tool: string): Tool[] {
+  const entries = [
+    ...commandsOf(tool).map(({ entry }) => entry),
+    ...TOOLS.flat().filter((entry) => entry.tool === tool),
+  ];
+  return [...new Set(entries)].filter((entry) => entry.docs !== undefined);
+}
 
-/** The entry that says most about a check: that of its very command, else one of its tool. */
+/** The entry that says most about a check: that of its very command, else one of its tool, else its action's. */
 export function entryOfCheck({ tool, kind, argv }: Pick<Check, "tool" | "kind" | "argv">): Tool | Action | undefined {
-  const exact = matchTool(tool, argv.slice(1))?.entry;
-  if (exact?.kind) return exact;
   const entries = entriesOfTool(tool);
-  return entries.find((entry) => entry.kind === kind) ?? entries[0] ?? findAction(argv[0] ?? "");
+  const exact = matchTool(tool, argv.slice(1))?.entry;
+  const own = entries.find((entry) => entry === exact) ?? entries.find((entry) => entry.kind === kind);
+  return own ?? entries[0] ?? findAction(argv[0] ?? "");
 }
 
 /** An action on GitHub is documented by its repository. */
 export function docsOf(entry: Tool | Action): string | undefined {
-  const repository = "uses" in entry ? /^[\w-]+\/[\w.-]+/.exec(entry.uses[0] ?? "")?.[0] : undefined;
+  const repository = "uses" in entry ? /^[\w-]+\/[\w.-]+/.exec(namesIn(entry.uses)[0] ?? "")?.[0] : undefined;
   return entry.docs ?? (repository && `https://github.com/${repository}`);
 }

@@ -16,12 +16,16 @@ export function matchesPattern(text: string, pattern: string): boolean {
 }
 
 /** `a.{b,c}` as `a.b` and `a.c`. */
-export function expandBraces(text: string): string[] {
+function expandBraces(text: string): string[] {
   const group = /\{([^{}]*)\}/.exec(text);
   if (!group) return [text];
   const [before, after] = [text.slice(0, group.index), text.slice(group.index + group[0].length)];
   return (group[1] ?? "").split(",").flatMap((choice) => expandBraces(before + choice + after));
 }
+
+/** The names in one of the catalogue's lists, where `a, b` is two and so is `x{a,b}`. */
+export const namesIn = (list: readonly string[] = []): string[] =>
+  list.flatMap((line) => line.split(", ")).flatMap(expandBraces);
 
 /** The words of a command line that is split without a shell: quotes group, and nothing expands. */
 export const splitWords = (text: string): string[] =>

@@ -23,6 +23,8 @@ export interface Use {
   /** The command or action, as messages name it. */
   readonly name: string;
   readonly facts: Facts;
+  /** Whether this is one package among several with no file of the kind, which a run over all of them meets harmlessly. */
+  readonly hasNothingToMiss?: () => boolean;
 }
 
 /** What each effect does, to follow "`--flag` makes `tool`" and "`tool` will". */
@@ -30,6 +32,8 @@ const CONSEQUENCES: Record<Effect, string> = {
   "verdict-off": "succeed whatever it finds",
   rewrites: "rewrite the files and succeed",
   "lists-only": "print what is wrong and succeed",
+  "rewrites-and-lists": "rewrite the files and succeed",
+  lists: "print what is wrong and fail",
   "no-input": "pass with nothing to check",
   skipped: "succeed without running its checks",
   rerecords: "overwrite the expected values with whatever the code now gives",
@@ -37,8 +41,9 @@ const CONSEQUENCES: Record<Effect, string> = {
 };
 
 function describe({ name }: Use, chosen: Switch, effect: Effect, by: Setting | undefined): string {
-  if (chosen.detail) return chosen.detail.replace("{}", () => by?.shown ?? `\`${name}\``);
-  if (by) return `${by.shown} makes \`${name}\` ${CONSEQUENCES[effect]}`;
+  if (chosen.detail)
+    return chosen.detail.replace(/\{(tool)?\}/g, (_, tool) => (tool || !by ? `\`${name}\`` : by.shown));
+  if (by?.shown) return `${by.shown} makes \`${name}\` ${CONSEQUENCES[effect]}`;
   const missing = chosen.unless?.[0]?.replace(/^(with:|config:|arg:|\$)/, "").replace(/\|.*/, "");
   return `${missing ? `without \`${missing}\`, ` : ""}\`${name}\` will ${CONSEQUENCES[effect]}`;
 }
@@ -68,11 +73,17 @@ function check({ call, entry, tool, name, facts }: Use, kind: CheckKind): Trace 
     const detail = basis === "model" ? "runs a language model" : "tests only what the change's author sets";
     return call.check({ tool, kind, basis, fate, because: { at: call.at, detail: `\`${name}\` ${detail}` } });
   }
-  const compares = kind === "test" && entry.switches?.some(({ effect }) => effect === "rerecords");
+  const compares = kind === entry.kind && entry.switches?.some(({ effect }) => effect === "rerecords");
   const at = compares ? call.workspace.since(`rerecorded ${tool}`) : undefined;
   if (!at) return call.check({ tool, kind, basis, fate });
   const detail = `an earlier run of \`${name}\` in this job overwrote the expected values`;
   return call.check({ tool, kind, fate, basis: "rerecorded", because: { at, detail } });
+}
+
+/** The tool prints nothing unless something is wrong, so its output can be tested in place of its status. */
+function listing(trace: Trace): Trace {
+  const signal = { stdout: Unknown.something };
+  return { ...mapChecks(trace, (item) => ({ ...item, signal })), stdout: "" };
 }
 
 function applyEffect(use: Use, trace: Trace, chosen: Switch, effect: Effect, by: Setting | undefined): Trace {
@@ -84,11 +95,17 @@ function applyEffect(use: Use, trace: Trace, chosen: Switch, effect: Effect, by:
     call.workspace.learn(`rerecorded ${tool}`, at);
     return mapChecks(trace, (item) => ({ ...item, basis: "rerecorded", because: { at, detail } }));
   }
-  const loss: Loss = { cause: effect, at, detail, remedy: chosen.remedy };
+  if (effect === "lists") return listing(trace);
+  const loss: Loss = {
+    cause: effect === "rewrites-and-lists" ? "rewrites" : effect,
+    at,
+    detail,
+    remedy: chosen.remedy,
+  };
   if (effect === "skipped") return skipping(trace, loss);
-  if (effect !== "lists-only") return ignoring(trace, loss);
-  const signal = { stdout: Unknown.something };
-  return { ...mapChecks(ignoring(trace, loss), (item) => ({ ...item, signal })), stdout: "" };
+  return effect === "lists-only" || effect === "rewrites-and-lists"
+    ? listing(ignoring(trace, loss))
+    : ignoring(trace, loss);
 }
 
 /** What an entry means for one call, after the first of its switches that holds. `launch` runs what it starts. */
@@ -106,8 +123,11 @@ export function applyEntry(use: Use, launch?: () => Trace): Trace {
     }
     if (role) return act(use, role);
     if (!effect) return kind ? check(use, kind) : usual();
+    if (effect === "no-input" && use.hasNothingToMiss?.()) return kind ? check(use, kind) : act(use, "bookkeeping");
     const changed = applyEffect(use, usual(), chosen, effect, by);
-    return kind ? allOf([check(use, kind), changed]) : changed;
+    if (!kind) return changed;
+    // The defects that it still catches are other ones, so the two checks do not fail together.
+    return allOf([check(use, kind), mapChecks(changed, (item) => ({ ...item, key: `${item.key}\0${effect}` }))]);
   }
   return usual();
 }

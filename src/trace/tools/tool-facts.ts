@@ -1,11 +1,13 @@
 import type { Tool } from "../../catalog/entry.ts";
+import { orUndefined } from "../../repo/repo.ts";
 import type { Location } from "../../repo/source.ts";
 import { Arguments } from "../arguments.ts";
 import type { Call } from "../call.ts";
 import { display, Unknown } from "../value.ts";
 import { type Facts, parseTerm, type Setting } from "./conditions.ts";
 import { type Config, findConfig } from "./config.ts";
-import { splitWords } from "./patterns.ts";
+import { findsNoFiles } from "./inputs.ts";
+import { namesIn, splitWords } from "./patterns.ts";
 
 /** A flag that a term compares with anything but a truth value, or that names a file, takes a value. */
 export function valuedFlags(entry: Tool): string[] {
@@ -14,9 +16,17 @@ export function valuedFlags(entry: Tool): string[] {
     .map(parseTerm)
     .flatMap(({ subject, pattern }) => (pattern === undefined || /^(true|false)$/.test(pattern) ? [] : [subject]));
   const { valued, configFlags, chdir, output, inputs, wraps } = entry;
-  return [compared, valued, configFlags, chdir, output, inputs?.include, inputs?.root, wraps?.script].flatMap(
-    (flags) => flags ?? [],
-  );
+  return [
+    compared,
+    valued,
+    configFlags,
+    chdir,
+    output,
+    inputs?.include,
+    inputs?.exclude,
+    inputs?.root,
+    wraps?.script,
+  ].flatMap((flags) => flags ?? []);
 }
 
 /** Flags from one place: the command line, a variable or a setting. */
@@ -53,16 +63,17 @@ export class ToolFacts implements Facts {
     if (subject.startsWith("-")) return this.flag(subject);
     if (subject.startsWith("config:")) return this.setting(subject.slice("config:".length));
     if (subject === "arg") return this.args.words.map((word) => here(word, word));
-    if (subject.startsWith("file:")) {
-      const path = subject.slice("file:".length);
-      return call.findUp(path) === undefined ? [] : [here(path, path)];
-    }
+    if (subject === "path") return (this.args.words[0]?.split("/") ?? []).map((part) => here(part, part));
+    if (subject === "no-files") return findsNoFiles(this) ? [{ value: "true", at: call.at, shown: "" }] : [];
+    if (subject === "config") return this.file(this.config?.path);
+    if (subject.startsWith("file:")) return this.file(call.findUp(...namesIn([subject.slice("file:".length)])));
     const value = call.env.get(subject.slice(1));
     return value === undefined ? [] : [here(value, `${subject.slice(1)}=${value}`)];
   }
 
-  /** A word that comes whole from an input may be any flag. */
+  /** A word that comes whole from an input may be any flag, and a file that cannot be read may hold any setting. */
   mayHide(subject: string): boolean {
+    if (subject.startsWith("config:")) return this.config !== undefined && this.config.read() === undefined;
     return subject.startsWith("-") && this.args.operands.includes(Unknown.input);
   }
 
@@ -71,6 +82,13 @@ export class ToolFacts implements Facts {
     // Flags after `--` go to the test binary or the linter proper, and switch it all the same.
     const plain = words.filter((word) => word !== "--").map((word) => (singleDash ? word.replace(/^--/, "-") : word));
     return new Arguments(plain, { valued: valuedFlags(this.entry), longSingleDash: singleDash });
+  }
+
+  private file(path: string | undefined): Setting[] {
+    const source = path === undefined ? undefined : orUndefined(() => this.call.source(path));
+    if (!source) return [];
+    const at = source.locate(0);
+    return [{ value: source.text, at, shown: at.path }];
   }
 
   private flag(name: string): Setting[] {
@@ -89,7 +107,7 @@ export class ToolFacts implements Facts {
     return (this.entry.moreFlags ?? []).flatMap((subject) => {
       const settings = this.lookUp(subject);
       const words = settings.flatMap(({ value }) => splitWords(value));
-      const where = ` in \`${subject.replace(/^(\$|config:)/, "")}\``;
+      const where = ` in \`${subject.replace(/^(\$|config:|file:)/, "")}\``;
       return settings[0] ? [{ args: this.parse(words), at: settings[0].at, where }] : [];
     });
   }

@@ -2,14 +2,15 @@ import type { Wrapping } from "../../catalog/entry.ts";
 import { sourceAt } from "../../repo/source.ts";
 import { Arguments, quoteForShell } from "../arguments.ts";
 import type { Call } from "../call.ts";
-import { activity, ignoring, type Trace } from "../trace.ts";
-import { anyTerm } from "./conditions.ts";
+import { activity, type Trace } from "../trace.ts";
+
 import type { Match } from "./lookup.ts";
 import { applyEntry } from "./switches.ts";
 import { ToolFacts, valuedFlags } from "./tool-facts.ts";
 
 /** The end of the arguments that is the wrapped command. */
-function commandIn({ entry, tail }: Match, { after, keep, skip = 0 }: Wrapping): readonly string[] {
+function commandIn({ entry, tail }: Match, { after, keep, passesAll, skip = 0 }: Wrapping): readonly string[] {
+  if (passesAll) return tail;
   if (after) {
     const marker = tail.findIndex((word) => after.includes(word));
     return marker < 0 ? [] : tail.slice(marker + 1);
@@ -40,7 +41,9 @@ function start(
     const whyLenient = `\`${tool}\` runs its command without \`-e\``;
     return call.with({ env }).shell(sourceAt(text, call.at), { dialect: "bash", whyLenient });
   }
-  return words.length === 0 ? activity("provision", tool) : call.run([...(wraps.prefix ?? []), ...words], { env });
+  return words.length === 0 && !wraps.passesAll
+    ? activity("provision", tool)
+    : call.run([...(wraps.prefix ?? []), ...words], { env });
 }
 
 /** A prefix that starts another command, and passes on its status. */
@@ -49,10 +52,6 @@ export function traceWrapper(outer: Call, match: Match, wraps: Wrapping, name: s
   const command = commandIn(match, wraps);
   const facts = new ToolFacts(outer, entry, args.slice(0, args.length - command.length));
   const { call } = facts;
-  return applyEntry({ call, entry, tool, name, facts }, () => {
-    const trace = start(call, tool, command, facts.args.value(...(wraps.script ?? [])), wraps);
-    if (!wraps.dropsStatusUnless || anyTerm(wraps.dropsStatusUnless, facts).holds) return trace;
-    const detail = `\`${name}\` does not pass on the status of the command that it starts`;
-    return ignoring(trace, { cause: "status-dropped", at: call.at, detail });
-  });
+  const script = facts.args.value(...(wraps.script ?? []));
+  return applyEntry({ call, entry, tool, name, facts }, () => start(call, tool, command, script, wraps));
 }

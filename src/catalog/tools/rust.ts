@@ -1,0 +1,292 @@
+import type { Switch, Tool } from "../entry.ts";
+import { FIXES, GENERATOR_NAMES, NEEDS_CHECK, RECORDING_VARIABLES } from "../shared.ts";
+
+const RECORDS: Switch = {
+  when: [
+    "$INSTA_UPDATE=always|force",
+    "$INSTA_FORCE_PASS",
+    "$TRYBUILD=overwrite",
+    "$TRYCMD=overwrite",
+    "$SNAPSHOTS=overwrite",
+    "$BLESS",
+    "--bless",
+    ...RECORDING_VARIABLES,
+  ],
+  effect: "rerecords",
+};
+
+const FORMATS: readonly Switch[] = [
+  { when: ["-l", "--files-with-diff"], unless: ["--check"], effect: "rewrites-and-lists" },
+  NEEDS_CHECK,
+];
+
+const HELPERS = `*xtask*|ci|*tools|tools/*|script*|${GENERATOR_NAMES}`;
+
+export const rustTools: readonly Tool[] = [
+  {
+    commands: [
+      "cargo {test,t,bench,nextest run,nextest r,miri test,miri nextest,careful test,valgrind test,test-all-features}",
+    ],
+    kind: "test",
+    status: 101,
+    docs: "https://doc.rust-lang.org/cargo/commands/cargo-test.html",
+    controls: [".cargo/config.toml, .config/nextest.toml"],
+    valued: ["-p", "-F", "-Z", "-j", "-E"],
+    switches: [{ when: ["--list", "--no-run"], kind: "compile" }, RECORDS],
+  },
+  {
+    commands: ["cargo llvm-cov"],
+    kind: "test",
+    docs: "https://github.com/taiki-e/cargo-llvm-cov",
+    output: ["--output-path"],
+    switches: [{ when: ["--ignore-run-fail"], effect: "verdict-off" }, { when: ["--no-run"], role: "report" }, RECORDS],
+  },
+  {
+    commands: ["cargo llvm-cov report"],
+    kind: "coverage",
+    docs: "https://github.com/taiki-e/cargo-llvm-cov",
+    output: ["--output-path"],
+    switches: [
+      {
+        unless: ["--fail-under-lines", "--fail-under-functions", "--fail-under-regions", "--fail-uncovered-lines=*"],
+        role: "report",
+      },
+    ],
+  },
+  {
+    commands: ["cargo tarpaulin"],
+    kind: "test",
+    docs: "https://github.com/xd009642/tarpaulin",
+    config: ["{,.}tarpaulin.toml"],
+    switches: [{ when: ["--no-run"], kind: "compile" }],
+  },
+  {
+    commands: ["cargo insta test"],
+    kind: "test",
+    docs: "https://insta.rs/docs/cli/",
+    switches: [{ when: ["--accept", "--force-update-snapshots"], effect: "rerecords" }, RECORDS],
+  },
+  { commands: ["cargo fuzz run"], kind: "test", docs: "https://rust-fuzz.github.io/book/" },
+  { commands: ["cargo mutants"], kind: "test", status: 2, docs: "https://mutants.rs/exit-codes.html" },
+  { commands: ["cargo kani"], kind: "test", docs: "https://model-checking.github.io/kani/" },
+  {
+    commands: ["cargo codspeed run, cargo criterion"],
+    kind: "smoke",
+    docs: "https://doc.rust-lang.org/cargo/commands/cargo-bench.html",
+  },
+  { commands: ["wasm-pack test"], kind: "test", docs: "https://github.com/rustwasm/wasm-pack" },
+  {
+    commands: ["cargo {run,r,miri run}"],
+    kind: "smoke",
+    basis: "run",
+    docs: "https://doc.rust-lang.org/cargo/commands/cargo-run.html",
+    switches: [
+      { when: ["--example"] },
+      {
+        when: [`-p=${GENERATOR_NAMES}`, `--package=${GENERATOR_NAMES}`, `--bin=${GENERATOR_NAMES}`],
+        unless: ["--check"],
+        role: "provision",
+      },
+      {
+        when: [`-p=${HELPERS}`, `--package=${HELPERS}`, `--bin=${HELPERS}`, `--manifest-path=${HELPERS}`],
+        effect: "undecided",
+        detail: "{} starts a helper program whose Rust source is not followed",
+      },
+    ],
+  },
+  {
+    commands: [
+      "cargo {build,b,check,c,rustc,zigbuild,auditable build,fuzz build,fuzz check,codspeed build,nextest archive}",
+      "cargo {build-all-features,check-all-features,xwin build,component build,cbuild}",
+    ],
+    kind: "compile",
+    status: 101,
+    docs: "https://doc.rust-lang.org/cargo/commands/cargo-build.html",
+    controls: [".cargo/config.toml"],
+  },
+  {
+    commands: ["rustc"],
+    kind: "compile",
+    docs: "https://doc.rust-lang.org/rustc/command-line-arguments.html",
+    switches: [{ when: ["--print", "-V"], role: "bookkeeping" }],
+  },
+  { commands: ["wasm-pack build"], kind: "compile", docs: "https://github.com/rustwasm/wasm-pack" },
+  { commands: ["trunk build"], kind: "compile", docs: "https://trunkrs.dev/" },
+  {
+    commands: ["cargo clippy, cargo-clippy"],
+    kind: "lint",
+    status: 101,
+    docs: "https://doc.rust-lang.org/clippy/usage.html",
+    config: ["{,.}clippy.toml, Cargo.toml#{,workspace.}lints"],
+    moreFlags: ["$RUSTFLAGS"],
+    valued: ["-D", "-W", "-p"],
+    switches: [
+      {
+        when: ["--cap-lints=allow|warn"],
+        effect: "verdict-off",
+        kind: "compile",
+        detail: "{} keeps every lint of {tool} from failing it",
+      },
+      { when: ["--fix"], ...FIXES },
+    ],
+  },
+  {
+    commands: ["cargo fmt"],
+    kind: "format",
+    docs: "https://github.com/rust-lang/rustfmt",
+    config: ["{,.}rustfmt.toml"],
+    switches: FORMATS,
+  },
+  {
+    commands: ["rustfmt"],
+    kind: "format",
+    docs: "https://github.com/rust-lang/rustfmt",
+    config: ["{,.}rustfmt.toml"],
+    switches: FORMATS,
+  },
+  {
+    commands: ["cargo sort"],
+    kind: "format",
+    docs: "https://github.com/DevinR528/cargo-sort",
+    switches: [{ unless: ["--check", "-c"], effect: "rewrites" }],
+  },
+  {
+    commands: ["cargo {doc,d,rustdoc,docs-rs}"],
+    kind: "docs",
+    status: 101,
+    docs: "https://doc.rust-lang.org/cargo/commands/cargo-doc.html",
+  },
+  {
+    commands: ["cargo {package,deb,generate-rpm,wix,dist build}"],
+    kind: "package",
+    status: 101,
+    docs: "https://doc.rust-lang.org/cargo/commands/cargo-package.html",
+    switches: [{ when: ["--list"], role: "bookkeeping" }],
+  },
+  {
+    commands: ["cargo publish"],
+    kind: "package",
+    status: 101,
+    docs: "https://doc.rust-lang.org/cargo/commands/cargo-publish.html",
+    switches: [{ unless: ["--dry-run", "-n"], role: "publish" }],
+  },
+  {
+    commands: ["cargo deny, cargo-deny"],
+    tool: "cargo-deny",
+    kind: "security",
+    docs: "https://embarkstudios.github.io/cargo-deny/",
+    config: ["{,.,.cargo/}deny.toml"],
+    switches: [{ unless: ["arg:check"], role: "bookkeeping" }],
+  },
+  {
+    commands: ["cargo audit, cargo-audit"],
+    tool: "cargo-audit",
+    kind: "security",
+    docs: "https://github.com/rustsec/rustsec/tree/main/cargo-audit",
+    config: [".cargo/audit.toml"],
+  },
+  { commands: ["cargo vet"], tool: "cargo-vet", kind: "security", docs: "https://mozilla.github.io/cargo-vet/" },
+  {
+    commands: ["cargo machete, cargo-machete"],
+    tool: "cargo-machete",
+    kind: "lint",
+    docs: "https://github.com/bnjbvr/cargo-machete",
+  },
+  { commands: ["cargo udeps"], tool: "cargo-udeps", kind: "lint", docs: "https://github.com/est31/cargo-udeps" },
+  {
+    commands: ["cargo shear, cargo-shear"],
+    tool: "cargo-shear",
+    kind: "lint",
+    docs: "https://github.com/Boshen/cargo-shear",
+  },
+  { commands: ["cargo dylint"], tool: "dylint", kind: "lint", docs: "https://github.com/trailofbits/dylint" },
+  {
+    commands: ["cargo spellcheck"],
+    tool: "cargo-spellcheck",
+    kind: "lint",
+    docs: "https://github.com/drahnr/cargo-spellcheck",
+    switches: [{ unless: ["--code", "-m"], effect: "lists-only" }],
+  },
+  {
+    commands: ["cargo outdated"],
+    tool: "cargo-outdated",
+    kind: "lint",
+    docs: "https://github.com/kbknapp/cargo-outdated",
+    valued: ["--exit-code"],
+    switches: [{ unless: ["--exit-code"], role: "report" }],
+  },
+  {
+    commands: ["cargo semver-checks, cargo-semver-checks"],
+    tool: "cargo-semver-checks",
+    kind: "compatibility",
+    docs: "https://github.com/obi1kenobi/cargo-semver-checks",
+  },
+  {
+    commands: ["cargo msrv verify"],
+    tool: "cargo-msrv",
+    kind: "compatibility",
+    docs: "https://github.com/foresterre/cargo-msrv",
+  },
+  {
+    commands: ["cargo check-external-types"],
+    kind: "compatibility",
+    docs: "https://github.com/awslabs/cargo-check-external-types",
+  },
+  {
+    commands: ["cargo {rdme,sync-rdme,sqlx prepare}"],
+    kind: "drift",
+    docs: "https://github.com/orium/cargo-rdme",
+    switches: [{ unless: ["--check"], role: "provision" }],
+  },
+  {
+    commands: ["cargo {hakari verify,verify-project}"],
+    kind: "lint",
+    docs: "https://doc.rust-lang.org/cargo/commands/",
+  },
+  {
+    commands: ["cargo {update,generate-lockfile}"],
+    role: "provision",
+    docs: "https://doc.rust-lang.org/cargo/commands/cargo-update.html",
+    switches: [{ when: ["--locked"], kind: "drift" }],
+  },
+  { commands: ["cargo install"], role: "provision", builds: ["--path"] },
+  {
+    commands: [
+      "cargo {binstall,quickinstall,uninstall,fetch,vendor,add,remove,clean,new,init,fix,set-version,upgrade,chef,sweep}",
+      "cargo {cache,login,miri setup,llvm-cov clean,insta accept,sqlx,about,cyclonedx,readme,generate}, rustup, rustup-init",
+    ],
+    role: "provision",
+  },
+  {
+    commands: [
+      "cargo {metadata,tree,pkgid,locate-project,read-manifest,search,info,llvm-cov show-env,nextest list,fuzz list,bloat}",
+    ],
+    role: "bookkeeping",
+  },
+  { commands: ["cargo {release,yank,owner,workspaces publish,dist}, release-plz"], role: "publish" },
+  {
+    commands: ["cargo {hack,minimal-versions,all-features,ndk,xwin,auditable}, cross"],
+    wraps: { prefix: ["cargo"] },
+    valued: [
+      "--features",
+      "-F",
+      "--exclude-features",
+      "--skip",
+      "--depth",
+      "--group-features",
+      "--include-features",
+      "--version-range",
+      "--exclude",
+      "-p",
+      "--package",
+      "--manifest-path",
+      "--partition",
+      "--target",
+      "-t",
+      "-o",
+      "--mutually-exclusive-features",
+      "--at-least-one-of",
+    ],
+  },
+  { commands: ["rustup run"], wraps: { skip: 1 } },
+];

@@ -1,0 +1,77 @@
+import { spawnSync } from "node:child_process";
+import { describe, expect, test } from "vitest";
+import { requirePrograms } from "../../support/programs.ts";
+import { withFolder } from "../../support/real-run.ts";
+import { traceStep } from "../../support/trace.ts";
+
+// Each repository holds a defect that its tools can find.
+const python = { "src/a.py": "import sys,os\nx: int=( '')\n" };
+const pytest = { "tests/test_a.py": "import unittest\nclass T(unittest.TestCase):\n  def test(self): assert 0\n" };
+const js = { "package.json": "{}", "a.js": "let  a=1\n", "test/a.test.js": "test('a', () => { throw 1 })\n" };
+const eslint = { ...js, "eslint.config.js": "module.exports = [{ rules: { 'prefer-const': 2 } }]" };
+const go = {
+  "go.mod": "module a\ngo 1.21\n",
+  "a.go": "package a\nvar  X=1\n",
+  "b/b_test.go": 'package b\nimport "testing"\nfunc TestB(t *testing.T) { t.Fail() }\n',
+};
+const project = {
+  "tsconfig.json": '{ "files": [], "references": [{ "path": "app" }] }',
+  "app/tsconfig.json": '{ "compilerOptions": { "composite": true, "lib": ["es5"], "types": [] } }',
+  "app/a.ts": "export const a: number = '';\n",
+};
+
+/** The command, its repository, and `gates` or the cause by which the defect goes unseen. */
+const CASES = [
+  ["ruff check", python, "gates"],
+  ["ruff check --exit-zero", python, "verdict-off"],
+  ["ruff check --fix-only", python, "rewrites"],
+  ["ruff check --fix", python, "rewrites"],
+  ["ruff check --fix --exit-non-zero-on-fix", python, "gates"],
+  ["ruff check", { ...python, "ruff.toml": 'exclude = ["src"]' }, "no-input"],
+  ["ruff check", { ...python, "ruff.toml": 'exclude = ["docs"]' }, "gates"],
+  ["ruff format", python, "rewrites"],
+  ["ruff format --diff", python, "gates"],
+  ["flake8 --exit-zero", python, "verdict-off"],
+  ["flake8", { ...python, ".flake8": "[flake8]\nexclude = docs,\n  src\n" }, "no-input"],
+  ["black --diff .", python, "lists-only"],
+  ["black --diff --check .", python, "gates"],
+  ["isort --diff .", python, "lists-only"],
+  ["isort -c .", python, "gates"],
+  ["mypy src", { ...python, "mypy.ini": "[mypy]\nignore_errors = True\n" }, "verdict-off"],
+  ["pytest", pytest, "gates"],
+  ["PYTEST_ADDOPTS=--co pytest", pytest, "skipped"],
+  ["pytest", { ...pytest, "pyproject.toml": '[tool.pytest.ini_options]\naddopts = "-q --collect-only"' }, "skipped"],
+  ["python3 -m unittest discover -s tests", pytest, "gates"],
+  ["python3 -m compileall missing", { "a.py": "(" }, "no-input"],
+  ["jest --passWithNoTests", js, "gates"],
+  [
+    "jest --passWithNoTests",
+    { ...js, "jest.config.js": "module.exports = { testMatch: ['<rootDir>/spec/*.js'] }" },
+    "no-input",
+  ],
+  ["jest --testFailureExitCode 0", js, "verdict-off"],
+  ["prettier a.js", js, "verdict-off"],
+  ["prettier --check --write a.js", js, "rewrites"],
+  ["prettier -l a.js", js, "gates"],
+  ["eslint --no-error-on-unmatched-pattern 'src/**/*.js'", eslint, "no-input"],
+  ["eslint --no-error-on-unmatched-pattern '*.js'", eslint, "gates"],
+  ["tsc --noEmit", project, "no-input"],
+  ["tsc -p app --noEmit", project, "gates"],
+  ["gofmt -l .", go, "lists-only"],
+  ['test -z "$(gofmt -l .)"', go, "gates"],
+  ["go test", go, "no-input"],
+  ["go -C b test", go, "gates"],
+];
+
+describe.for(CASES)("%s (case %$)", ([command, files, expected]) => {
+  test(`is traced as ${expected}`, () => {
+    const causes = traceStep(command, files).checks.map(({ fate }) => fate.loss?.cause ?? fate.outcome);
+    expect(causes.find((cause) => cause !== "gates") ?? causes[0]).toBe(expected);
+  });
+
+  test("really ends so", (context) => {
+    requirePrograms(context, /^(?:\S+=\S+ |test -z "\$\()?(\S+)/.exec(command)[1]);
+    const done = withFolder(files, (cwd) => spawnSync("bash", ["-ec", command], { cwd, encoding: "utf8" }));
+    expect(done.status === 0 ? "green" : "red").toBe(expected === "gates" ? "red" : "green");
+  });
+});
