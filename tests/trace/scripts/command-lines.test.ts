@@ -9,6 +9,7 @@ const FILES = {
   "package.json": '{ "name": "shop", "scripts": { "pretest": "mypy", "test": "pytest" } }',
   "demo.php": "<?php require 'vendor/autoload.php';\n",
   "scripts/tidy.php": "<?php\n",
+  "spec/a_spec.rb": "",
   "t/a.t": "use Test::More;\n",
 };
 
@@ -31,6 +32,7 @@ test.each([
   ["node --experimental-vm-modules node_modules/jest/bin/jest.js", ["jest gates"]],
   ["ruby -wc a.rb", ["ruby gates"]],
   ["ruby -S rspec", ["rspec gates"]],
+  ["rails test test/a_test.rb", ["rails gates"]],
   ["ruby -i.bak -pe 'gsub(/a/, \"b\")' README.md", []],
   ["php -l demo.php", ["php gates"]],
   ["php -d memory_limit=-1 vendor/bin/phpunit", ["phpunit gates"]],

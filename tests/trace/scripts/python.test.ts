@@ -15,6 +15,26 @@ describeLaunches("a Python script", {
   },
   rows: [
     ["run without check", "subprocess.run(['pytest'])", DROPPED],
+    [
+      "a count that passes through min",
+      "n = 0\nif subprocess.call(['pytest']):\n    n += 1\nsys.exit(min(n, 1))",
+      "gates",
+    ],
+    [
+      "a context manager that swallows",
+      "from contextlib import contextmanager\n@contextmanager\ndef quiet():\n    try:\n        yield\n    except Exception:\n        pass\nwith quiet():\n    subprocess.check_call(['pytest'])",
+      "lost ignored",
+    ],
+    [
+      "a decorator that swallows",
+      "def quiet(f):\n    def g():\n        try:\n            f()\n        except Exception:\n            pass\n    return g\n@quiet\ndef go():\n    subprocess.check_call(['pytest'])\ngo()",
+      "lost ignored",
+    ],
+    [
+      "a base class",
+      "class A:\n    def __init__(self):\n        self.rc = 0\nclass B(A):\n    def __init__(self):\n        super().__init__()\n        self.rc += subprocess.call(['pytest'])\nsys.exit(B().rc)",
+      "gates",
+    ],
     ["run with check", "subprocess.run(['pytest'], check=True)", "gates"],
     ["returncode as the status", "sys.exit(subprocess.run(['pytest']).returncode)", "gates"],
     ["check_returncode", "subprocess.run('pytest -q', shell=True).check_returncode()", "gates"],
@@ -148,6 +168,16 @@ const PROJECT = {
 describe("what a Python script is", () => {
   test.each([
     ["an assertion on a file", "assert 'shop' in open('README.md').read()", ["assertion/assertion gates"]],
+    [
+      "a count that passes through something unmodelled",
+      "n = 0\nif subprocess.call(['pytest']):\n    n += 1\nsys.exit(abs(n))",
+      ["test/tool untraced"],
+    ],
+    [
+      "a counter that needs two turns",
+      "depth = 0\nfor c in open('README.md').read():\n    depth += 1\n    if depth == 2:\n        sys.exit(1)",
+      ["assertion/assertion gates"],
+    ],
     [
       "problems that are collected",
       "from pathlib import Path\nbad = []\nfor f in Path('src').rglob('*.py'):\n    if 'TODO' in f.read_text():\n        bad.append(f)\nsys.exit(1 if bad else 0)",

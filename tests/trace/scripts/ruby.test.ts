@@ -10,6 +10,7 @@ describeLaunches("a Ruby script", {
   others: { "scripts/shell.rb": "module Shell\n  def self.go(*words) = system(*words) || abort\nend\n" },
   rows: [
     ["system", "system('pytest -q')", DROPPED],
+    ["threads", "exit %w[pytest ruff].map { |c| Thread.new { system(c) } }.map(&:value).all?", "gates"],
     ["system or abort", "system('pytest') or abort('no')", "gates"],
     ["system with exception", "system({ 'A' => '1' }, 'pytest', '-q', exception: true)", "gates"],
     ["exit with system's result", "exit system('pytest')", "gates"],
@@ -84,7 +85,15 @@ describe("the tasks that libraries define", () => {
     ["task :a", "b", ["ruby untraced unknown-task"]],
     ["task a: :b\ntask b: :a", "a", []],
   ])("%s, as `rake %s`", (Rakefile, args, expected) => {
-    expect(fates(traceStep(`rake ${args}`, { Rakefile }))).toEqual(expected);
+    expect(fates(traceStep(`rake ${args}`, { Rakefile, "spec/a_spec.rb": "" }))).toEqual(expected);
+  });
+
+  test("RSpec's task looks where its pattern says", () => {
+    const files = {
+      Rakefile: "RSpec::Core::RakeTask.new { |t| t.pattern = 'unit/**/*_spec.rb' }",
+      "unit/a_spec.rb": "",
+    };
+    expect(fates(traceStep("rake spec", files))).toEqual(["rspec gates"]);
   });
 
   test("the chain passes through each task, whatever the file's encoding", () => {

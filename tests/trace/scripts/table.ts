@@ -16,7 +16,7 @@ const withoutShim = (program) =>
  * must say so, and the real program must do so.
  */
 export function describeLaunches(title, { command, file, prelude = "", others = {}, rows }) {
-  describe(title, () => {
+  describe(`launches in ${title}`, () => {
     for (const [name, script, expected, args = []] of rows) {
       const files = { ...others, [file]: `${prelude}\n${script}\n` };
       const argv = [...command, ...args];

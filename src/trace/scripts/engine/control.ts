@@ -56,7 +56,10 @@ export function repeatWhile(run: Run, test: () => Value, turn: () => Value): Val
     const truth = run.truth(condition);
     if (truth === false) return NIL;
     if (truth === undefined) return anyNumberOfTimes(run, () => run.branch(condition, turn));
+    const { pendingJumps } = run;
     turn();
+    // A turn that may have left the loop says that its length is not known, so more turns would show nothing new.
+    if (run.pendingJumps > pendingJumps && !run.state?.fault) turnsLeft = Math.min(turnsLeft, 2);
   }
   // The loop may go on until the job times out.
   run.study.mayEndHere(run, run.call.at);

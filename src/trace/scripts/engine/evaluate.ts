@@ -7,7 +7,7 @@ import { operate } from "./operators.ts";
 import { awaitValue } from "./promises.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
-import { type CallNode, type ClassNode, type Node, type Pair, SELF, SUPER } from "./syntax.ts";
+import { type CallNode, type Node, type Pair, SELF, SUPER } from "./syntax.ts";
 import {
   ABSENT,
   type Bag,
@@ -28,7 +28,8 @@ import {
   something,
   type Value,
 } from "./values.ts";
-import { basisOf } from "./verdict.ts";
+import { noteDiscarded, noteTested } from "./losses.ts";
+import { evaluateClass } from "./classes.ts";
 
 /** Gives `target` its value. Undefined is an argument that was not passed. */
 export function assign(run: Run, target: Node, given: Value | undefined, scope: Scope, declares: boolean): void {
@@ -62,7 +63,7 @@ export function assign(run: Run, target: Node, given: Value | undefined, scope: 
   }
 }
 
-const evaluateAll = (run: Run, nodes: readonly Node[], scope: Scope): Value[] =>
+export const evaluateAll = (run: Run, nodes: readonly Node[], scope: Scope): Value[] =>
   nodes.flatMap((node) =>
     node.kind === "spread" ? run.items(evaluate(run, node.value, scope)) : [evaluate(run, node, scope)],
   );
@@ -105,7 +106,7 @@ function lookUp(run: Run, name: string, scope: Scope, at: Location): Value {
 }
 
 /** The method's name, where the receiver is the present object. */
-function implicitName(callee: Node): string | undefined {
+export function implicitName(callee: Node): string | undefined {
   const isOnSelf = callee.kind === "member" && callee.object.kind === "name" && callee.object.name === SELF;
   return isOnSelf && callee.key.kind === "literal" ? String(callee.key.value) : undefined;
 }
@@ -144,63 +145,6 @@ function evaluateCall(run: Run, node: CallNode, scope: Scope): Value {
     );
   };
   return node.block ? run.until("break", perform) : perform();
-}
-
-function evaluateClass(run: Run, node: ClassNode, scope: Scope): Value {
-  const parents = evaluateAll(run, node.bases, scope);
-  const known = scope.names.get(node.name);
-  const earlier = known && run.read(known);
-  const lineage = [
-    node.name,
-    ...parents.flatMap((parent) =>
-      parent.type === "bag"
-        ? parent.lineage
-        : parent.type === "opaque"
-          ? (parent.path?.split(".").slice(-1) ?? [])
-          : [],
-    ),
-  ];
-  // Ruby reopens a class or module, which may be a library's.
-  const missing = run.globals.find(SELF)
-    ? (name: string) => (/^[A-Z]/.test(name) ? external(run, `${node.name}.${name}`, run.call.at) : opaque())
-    : undefined;
-  const type =
-    earlier?.type === "bag" && earlier.isClass ? earlier : bag({}, { parents, lineage, isClass: true, missing });
-  scope.names.set(node.name, cell(type));
-  const outer = new Scope(
-    scope,
-    new Map([
-      [SELF, cell(type)],
-      [SUPER, cell(type)],
-    ]),
-  );
-  evaluate(run, node.body, new Scope(outer, type.fields));
-  return type;
-}
-
-/** A function has worked out a verdict, and its caller lets it fall. */
-function noteDiscarded(run: Run, node: Node, value: Value, at: Location): void {
-  const callee = node.kind === "call" ? node.callee : node;
-  const name = callee.kind === "name" ? callee.name : (implicitName(callee) ?? "");
-  const options = optionsOf(value);
-  const isStatus = options.every((option) => numberOf(option) !== undefined || isNil(option));
-  const detail = `\`${name}()\` returns the verdict, and nothing passes it on to \`exit\``;
-  if (!isStatus || !/^_?(main|run|check|verify|validate)/.test(name) || node.kind !== "call") return;
-  if (value.type === "literal" && !isNil(value)) run.letGo({ cause: "status-dropped", at, detail });
-  else if (run.stack.length === 0 && basisOf(ownOrigin(value)) === "assertion")
-    run.study.seen.swallowed.unshift({ cause: "status-dropped", at, detail });
-}
-
-/** The failed check's status chooses a branch. For `grep` or `git diff`, that may be all that it was run for. */
-function noteTested(run: Run, offset: number): void {
-  run.sawFailure = true;
-  if (run.world.faults.every(({ check }) => check.basis === "assertion")) {
-    run.letGo({
-      cause: "condition",
-      at: run.source.locate(offset),
-      detail: "its status only chooses a branch, and no branch fails",
-    });
-  }
 }
 
 function assumeTrue(run: Run, value: Value): Value {

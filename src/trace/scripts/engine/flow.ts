@@ -46,6 +46,10 @@ export class Flow {
     return this.state?.guard ?? "";
   }
 
+  get pendingJumps(): number {
+    return this.jumps.length;
+  }
+
   /** Notes where the supposed failure is let go, if it has happened on this path. */
   letGo(loss: Loss): void {
     if (this.state?.fault) this.state.fault = { loss };

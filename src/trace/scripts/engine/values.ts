@@ -170,6 +170,17 @@ export function joinValues(left: Value, right: Value, origin: string): Value {
 export const joinAll = (values: readonly Value[], origin: string): Value =>
   values.reduce((left, right) => joinValues(left, right, origin), values[0] ?? NIL);
 
+const MAX_OPTIONAL_ITEMS = 16;
+
+/** Each distinct item once, as one that may or may not be there. */
+function optionalItems(items: readonly Value[], origin: string): Value[] {
+  const distinct: Value[] = [];
+  for (const item of items.map((one) => repeatsOf(one) ?? one))
+    if (!distinct.some((other) => same(item, other))) distinct.push(item);
+  const all = unite(origin, ...items.map(ownOrigin));
+  return (distinct.length > MAX_OPTIONAL_ITEMS ? [opaque(all)] : distinct).map((item) => repeated(item, all));
+}
+
 /** Keeps what two lists start and end with. What lies between may or may not be there. */
 export function joinItems(left: readonly Value[], right: readonly Value[], origin: string): readonly Value[] {
   const shortest = Math.min(left.length, right.length);
@@ -181,7 +192,7 @@ export function joinItems(left: readonly Value[], right: readonly Value[], origi
   const areAligned = a.length === b.length && ![...a, ...b].some(repeatsOf);
   const middle = areAligned
     ? a.map((item, index) => joinValues(item, b[index] ?? NIL, origin))
-    : [...a, ...b].map((item) => repeated(repeatsOf(item) ?? item, origin + ownOrigin(item)));
+    : optionalItems([...a, ...b], origin);
   return [...left.slice(0, head), ...middle, ...left.slice(left.length - tail)];
 }
 

@@ -2,14 +2,14 @@ import { isBuiltin } from "node:module";
 import { Arguments } from "../../arguments.ts";
 import { Unknown } from "../../value.ts";
 import { ENV_FILE, OUTPUT_FILE } from "../../writes.ts";
-import { apply, callMethod, invoke } from "../engine/calls.ts";
+import { apply, invoke } from "../engine/calls.ts";
 import { halt, raise } from "../engine/errors.ts";
 import { mergeBags } from "../engine/evaluate.ts";
 import { type Getter, type Language, once } from "../engine/language.ts";
 import { isKnownClient } from "../engine/libraries.ts";
 import { external, member } from "../engine/members.ts";
 import { operate } from "../engine/operators.ts";
-import { awaitValue, noteCaught, promiseOf } from "../engine/promises.ts";
+import { awaitValue, promiseOf } from "../engine/promises.ts";
 import type { Run } from "../engine/run.ts";
 import {
   type Args,
@@ -30,7 +30,6 @@ import {
   stringOf,
   table,
   textList,
-  TRUE,
   type Value,
 } from "../engine/values.ts";
 import { DICTIONARY_METHODS, keysOf, pairsOf, update, valuesOf } from "../library/dictionaries.ts";
@@ -52,7 +51,8 @@ import {
   workingFolder,
 } from "../library/texts.ts";
 import { importModule } from "./imports.ts";
-import { PROCESS_CALLS, promising } from "./processes.ts";
+import { PROCESS_CALLS } from "./processes.ts";
+import { newPromise, allSettled, promisify } from "./promises.ts";
 
 export const exitCodeOf = (run: Run): Cell<Value> => run.singleton("exitCode", () => cell(NIL));
 
@@ -64,57 +64,6 @@ function setExitCode(run: Run, code: Value, { at }: Pick<Args, "at">): Value {
   if (run.truth(code) !== false) run.study.seen.verdictAt ??= at;
   return NIL;
 }
-
-const newPromise: Model = (run, args) =>
-  promiseOf(
-    run,
-    () => {
-      const [isOpen, isRejected, result] = [cell(TRUE), cell(FALSE), cell(opaque())];
-      const settler = (rejects: Value): Value =>
-        native((_, given) =>
-          run.branch(run.read(isOpen), () => {
-            run.write(isOpen, FALSE);
-            run.write(isRejected, rejects);
-            run.write(result, argument(given, 0));
-            return NIL;
-          }),
-        );
-      run.drain(() => apply(run, argument(args, 0), [settler(FALSE), settler(TRUE)], args));
-      return run.branch(
-        run.read(isRejected),
-        () => run.jump("throw", run.read(result), args.at),
-        () => run.read(result),
-      );
-    },
-    args.at,
-  );
-
-const allSettled: Model = (run, args) => {
-  const outcome = (status: string, key: string): Value =>
-    native((_, given) => bag({ status: literal(status), [key]: argument(given, 0) }));
-  return collect(run, argument(args, 0), (item, _, keep) => {
-    const before = run.state?.fault;
-    const settled = callMethod(
-      run,
-      promiseOf(run, () => item, args.at),
-      "then",
-      { values: [outcome("fulfilled", "value"), outcome("rejected", "reason")], at: args.at },
-    );
-    const result = awaitValue(run, settled, args.at);
-    if (before !== run.state?.fault) noteCaught(run, args.at, "`Promise.allSettled`");
-    return keep(result);
-  });
-};
-
-const promisify: Model = (_, args) => {
-  const target = argument(args, 0);
-  const path = target.type === "opaque" ? target.path : undefined;
-  return path === "child_process.exec"
-    ? native(promising("shell"))
-    : path === "child_process.execFile"
-      ? native(promising("file"))
-      : target;
-};
 
 const parseArgs: Model = (run, args) => {
   const declared = run.option(args, "options");

@@ -29,6 +29,7 @@ import {
   YIELDED,
 } from "../engine/syntax.ts";
 import { parseJavaScript, withMarkers } from "./parse.ts";
+import { imports, exported, exportsOf } from "./lower-modules.ts";
 
 const keyOf = ({ key, computed }: { key: t.Node; computed?: boolean | null }): Node =>
   !computed && key.type === "Identifier"
@@ -36,8 +37,6 @@ const keyOf = ({ key, computed }: { key: t.Node; computed?: boolean | null }): N
     : key.type === "PrivateName"
       ? constant(key.id.name)
       : lower(key);
-
-const nameOf = (node: t.Identifier | t.StringLiteral): string => (node.type === "Identifier" ? node.name : node.value);
 
 function functionOf(node: t.Function, name = ""): Node {
   const parameters = node.params.map((parameter) =>
@@ -85,42 +84,6 @@ const isHoisted = (node: t.Node): boolean =>
 
 const statements = (nodes: readonly t.Node[], scoped = false): Node =>
   sequence([...nodes.filter(isHoisted), ...nodes.filter((node) => !isHoisted(node))].map(lower), scoped);
-
-function imports(node: t.ImportDeclaration, at: number): Node {
-  if (node.importKind === "type") return NULL;
-  return holding(intrinsic("%import", [lower(node.source)], at), at, (module) =>
-    sequence(
-      node.specifiers.map((one) => {
-        const whole = one.type === "ImportDefaultSpecifier" ? intrinsic("%default", [module], at) : module;
-        return assignment(
-          lower(one.local),
-          one.type === "ImportSpecifier" ? attribute(module, nameOf(one.imported), at) : whole,
-        );
-      }),
-    ),
-  );
-}
-
-const exported = (name: string, value: Node, at: number): Node =>
-  assignment(attribute(variable("exports", at), name, at), value);
-
-function exportsOf({ declaration, specifiers, source }: t.ExportNamedDeclaration, at: number): Node {
-  const ids =
-    declaration?.type === "VariableDeclaration"
-      ? declaration.declarations.map(({ id }) => id)
-      : declaration && "id" in declaration
-        ? [declaration.id]
-        : [];
-  const declared = ids.flatMap((id) => (id?.type === "Identifier" ? [exported(id.name, lower(id), at)] : []));
-  const listed = specifiers.flatMap((one) => {
-    if (one.type !== "ExportSpecifier") return [];
-    const value = source
-      ? attribute(intrinsic("%import", [lower(source)], at), nameOf(one.local), at)
-      : lower(one.local);
-    return [exported(nameOf(one.exported), value, at)];
-  });
-  return sequence([lower(declaration), ...declared, ...listed]);
-}
 
 function switchOf(node: t.SwitchStatement, at: number): Node {
   // A case runs on into the next until it breaks.
@@ -218,7 +181,7 @@ function lowerStatement(node: t.Node, at: number): Node {
   }
 }
 
-function lower(node: t.Node | null | undefined): Node {
+export function lower(node: t.Node | null | undefined): Node {
   if (!node) return NULL;
   const at = node.start ?? 0;
   switch (node.type) {

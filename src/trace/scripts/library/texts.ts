@@ -56,8 +56,8 @@ const onPath =
   (run: Run, path: Value): Value | undefined =>
     stringOf(path) === undefined ? undefined : literal(change(run.text(path)));
 
-export const parentOf = onPath(posix.dirname);
-export const baseNameOf = onPath(posix.basename);
+export const parentOf = onPath((path) => posix.dirname(path));
+export const baseNameOf = onPath((path) => posix.basename(path));
 
 /** The function form of a method, as `os.path.dirname(path)` is of `path.parent`. */
 export const asFunction =

@@ -1,21 +1,13 @@
 import type * as p from "@ruby/prism/src/nodes.js";
 import type { Source } from "../../../repo/source.ts";
 import {
-  ANY_ERROR,
-  anyOf,
-  ANYTHING,
-  application,
   assignment,
   attribute,
   binary,
   BLOCK,
-  cascade,
   CAUGHT,
-  conditional,
   constant,
   derived,
-  type Handler,
-  holding,
   intrinsic,
   jump,
   listOf,
@@ -29,26 +21,26 @@ import {
   SELF,
   sequence,
   spread,
-  SUPER,
   variable,
   withDefault,
 } from "../engine/syntax.ts";
 import { parseRuby, type RubyTree } from "./parse.ts";
+import { lowerControl } from "./lower-control.ts";
 
 const OPERATORS = /^(==|!=|[<>]=?|[-+*/%|&]|>>)$/;
 
 /** `x = 1`, `x += 1`, `x ||= 1` and `x &&= 1`, for any kind of variable, and the targets of a multiple assignment. */
 const WRITE = /(Variable|Constant|Call|Index)(Operator|Or|And)?(Write|Target)Node$/;
 
-class Lowering {
+export class Lowering {
   /** Inside `class << self`, a method belongs to the class itself. */
   private isSingleton = false;
   /** The method being lowered, which is the one that `super` calls. */
-  private method: { name: string; parameters: readonly Parameter[] } = { name: "", parameters: [] };
+  method: { name: string; parameters: readonly Parameter[] } = { name: "", parameters: [] };
 
-  constructor(private readonly tree: RubyTree) {}
+  constructor(readonly tree: RubyTree) {}
 
-  private all(nodes: readonly p.Node[] | undefined): Node[] {
+  all(nodes: readonly p.Node[] | undefined): Node[] {
     return (nodes ?? []).map((node) => this.lower(node));
   }
 
@@ -159,49 +151,6 @@ class Lowering {
     return assignment(target, combined, "depth" in node ? node.depth === 0 : !name.startsWith("$"));
   }
 
-  private begin(node: p.BeginNode, at: number): Node {
-    const handlers: Handler[] = [];
-    for (let clause = node.rescueClause; clause; clause = clause.subsequent) {
-      const names = clause.exceptions.map((one) => ("name" in one ? String(one.name) : "StandardError"));
-      const catches = (names.length > 0 ? names : ["StandardError"]).map((name) =>
-        name === "Exception" ? ANYTHING : name === "StandardError" ? ANY_ERROR : name,
-      );
-      handlers.push({
-        catches,
-        target: this.lower(clause.reference),
-        body: this.lower(clause.statements),
-        at: this.tree.offsetOf(clause),
-      });
-    }
-    const [otherwise, last] = [node.elseClause, node.ensureClause].map((clause) =>
-      clause ? this.lower(clause.statements) : undefined,
-    );
-    const attempt: Node = { kind: "try", body: this.lower(node.statements), handlers, otherwise, finally: last };
-    const retries = (inner: p.Node): boolean =>
-      inner instanceof this.tree.kinds.RetryNode || inner.compactChildNodes().some(retries);
-    return node.rescueClause && retries(node.rescueClause)
-      ? { kind: "while", test: constant(true), body: jump("break", attempt, at) }
-      : attempt;
-  }
-
-  private cases(node: p.CaseNode, at: number): Node {
-    return holding(this.lower(node.predicate), at, (subject) => {
-      const matches = (pattern: p.Node): Node => {
-        const value = this.lower(pattern);
-        if (!node.predicate) return value;
-        return pattern instanceof this.tree.kinds.ConstantReadNode && /[a-z]/.test(pattern.name)
-          ? methodCall(subject, "is_a?", [value], at)
-          : binary("==", subject, value);
-      };
-      const arms = node.conditions.flatMap((arm) =>
-        arm instanceof this.tree.kinds.WhenNode
-          ? [[anyOf(arm.conditions.map(matches)), this.lower(arm.statements), this.tree.offsetOf(arm)] as const]
-          : [],
-      );
-      return cascade(arms, this.lower(node.elseClause));
-    });
-  }
-
   private definition(node: p.Node, at: number): Node | undefined {
     const { kinds } = this.tree;
     if (node instanceof kinds.DefNode) {
@@ -226,60 +175,6 @@ class Lowering {
       bases,
       body: this.lower(node.body),
     });
-  }
-
-  private control(node: p.Node, at: number): Node | undefined {
-    const { kinds } = this.tree;
-    if (node instanceof kinds.IfNode)
-      return conditional(this.lower(node.predicate), this.lower(node.statements), this.lower(node.subsequent), at);
-    if (node instanceof kinds.UnlessNode)
-      return conditional(this.lower(node.predicate), this.lower(node.elseClause), this.lower(node.statements), at);
-    if (node instanceof kinds.AndNode || node instanceof kinds.OrNode)
-      return logical(node instanceof kinds.AndNode ? "and" : "or", this.lower(node.left), this.lower(node.right));
-    if (node instanceof kinds.WhileNode || node instanceof kinds.UntilNode) {
-      const test = this.lower(node.predicate);
-      return {
-        kind: "while",
-        test: node instanceof kinds.WhileNode ? test : negation(test),
-        body: this.lower(node.statements),
-      };
-    }
-    if (node instanceof kinds.ForNode)
-      return {
-        kind: "each",
-        target: this.lower(node.index),
-        over: this.lower(node.collection),
-        body: this.lower(node.statements),
-        at,
-      };
-    if (node instanceof kinds.CaseNode) return this.cases(node, at);
-    if (node instanceof kinds.BeginNode) return this.begin(node, at);
-    if (node instanceof kinds.RescueModifierNode) {
-      return {
-        kind: "try",
-        body: this.lower(node.expression),
-        handlers: [{ catches: [ANY_ERROR], body: this.lower(node.rescueExpression), at }],
-      };
-    }
-    if (node instanceof kinds.SuperNode || node instanceof kinds.ForwardingSuperNode) {
-      const own = this.method.parameters.flatMap(({ target, takes }) =>
-        takes ? [] : [target.kind === "default" ? target.target : target],
-      );
-      return methodCall(
-        variable(SUPER, at),
-        this.method.name,
-        node instanceof kinds.SuperNode ? this.all(node.arguments_?.arguments_) : own,
-        at,
-      );
-    }
-    if (node instanceof kinds.RetryNode) return jump("continue", NULL, at);
-    if (node instanceof kinds.YieldNode)
-      return application(variable(BLOCK, at), this.all(node.arguments_?.arguments_), at);
-    if (!(node instanceof kinds.ReturnNode || node instanceof kinds.BreakNode || node instanceof kinds.NextNode))
-      return undefined;
-    const values = this.all(node.arguments_?.arguments_);
-    const how = node instanceof kinds.ReturnNode ? "return" : node instanceof kinds.BreakNode ? "break" : "continue";
-    return jump(how, values.length > 1 ? listOf(values) : (values[0] ?? NULL), at);
   }
 
   lower(node: p.Node | null | undefined): Node {
@@ -339,7 +234,7 @@ class Lowering {
       case "DefinedNode":
         return derived([]);
       default:
-        return this.control(node, at) ?? this.definition(node, at) ?? derived(children());
+        return lowerControl(this, node, at) ?? this.definition(node, at) ?? derived(children());
     }
   }
 }

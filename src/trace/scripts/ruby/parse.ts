@@ -9,10 +9,7 @@ import { once } from "../engine/language.ts";
 /** The part of WebAssembly's interface that is used here, which Node's type definitions lack. */
 declare const WebAssembly: {
   Module: (new (bytes: Uint8Array) => object) & { imports(module: object): { name: string }[] };
-  Instance: new (
-    module: object,
-    imports: object,
-  ) => { exports: Parameters<typeof parsePrism>[0] & { _initialize(): void } };
+  Instance: new (module: object, imports: object) => { exports: { _initialize(): void } };
 };
 
 /** WASI's "bad file descriptor", which also tells the C library that it has no folders. */

@@ -1,5 +1,4 @@
 import {
-  anyOf,
   application,
   assignment,
   attribute,
@@ -24,14 +23,9 @@ import {
 } from "../engine/syntax.ts";
 import { named, NO_PIECE, part, type Piece, unescaped } from "../lezer.ts";
 import type { Crate, Module } from "./crate.ts";
-import { attributed, implementedType } from "./items.ts";
+import { implementedType } from "./items.ts";
 import { lowerMacro } from "./macros.ts";
-
-const YES = constant(true);
-
-const elements = (piece: Piece): Piece[] => attributed(piece.parts).map((one) => one.piece);
-
-const allOf = (tests: readonly Node[]): Node => tests.reduce((left, right) => logical("and", left, right), YES);
+import { YES, elements, allOf, lowerPattern } from "./patterns.ts";
 
 /** `Ok(x)` and `Some(x)` are lowered to `x`, and `None` to null. The names of other crates start with `::`. */
 class Lowering {
@@ -72,47 +66,8 @@ class Lowering {
     return attribute(variable(/^[a-z]/.test(owner) ? `%mod ${owner}` : owner, from), name, from);
   }
 
-  /** Tests a value against a pattern, and binds the pattern's names. */
   private match(pattern: Piece, value: Node): Node {
-    const at = pattern.from;
-    const [head = NO_PIECE, ...rest] = elements(pattern);
-    const is = ({ text }: Piece): Node => intrinsic("%is", [value, constant(text.replace(/.*::/, ""))], at);
-    const positions = (patterns: readonly Piece[]): Node[] =>
-      patterns.map((inner, index) => this.match(inner, { kind: "member", object: value, key: constant(index), at }));
-    switch (pattern.name) {
-      case "BoundIdentifier":
-        return /^[A-Z]/.test(pattern.text) ? is(pattern) : sequence([assignment(variable(pattern.text), value), YES]);
-      case "ScopedIdentifier":
-        return is(pattern);
-      case "LiteralPattern":
-        return binary("==", value, this.lower(part(pattern, -1)));
-      case "OrPattern":
-        return anyOf([part(pattern, 0), part(pattern, -1)].map((inner) => this.match(inner, value)));
-      case "RefPattern":
-      case "ReferencePattern":
-      case "MutPattern":
-        return this.match(part(pattern, -1), value);
-      case "TuplePattern":
-        if (!head.name.endsWith("TypeIdentifier")) return allOf(positions(elements(pattern)));
-        return allOf([
-          is(head),
-          ...(/^(Ok|Some)$/.test(head.text) ? rest.map((inner) => this.match(inner, value)) : positions(rest)),
-        ]);
-      case "StructPattern": {
-        const fields = elements(part(pattern, -1)).filter(({ name }) => name === "FieldPattern");
-        return allOf([
-          is(head),
-          ...fields.map((field) =>
-            this.match(
-              part(field, -1),
-              attribute(value, (named(field, "FieldIdentifier") ?? part(field, -1)).text, at),
-            ),
-          ),
-        ]);
-      }
-      default:
-        return /^(_|\.\.|)$/.test(pattern.text) ? YES : derived([value]);
-    }
+    return lowerPattern(pattern, value, (piece) => this.lower(piece));
   }
 
   private binding(piece: Piece): Node {

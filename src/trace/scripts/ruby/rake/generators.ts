@@ -91,7 +91,7 @@ const rubocop: Model = (run, args) => {
 export const GENERATOR_CALLS: Readonly<Record<string, Model>> = {
   "Rake.TestTask.new": generator("test", checking("minitest", "test")),
   "Minitest.TestTask.create Minitest.TestTask.new": generator("test", checking("minitest", "test"), true),
-  "RSpec.Core.RakeTask.new": generator("spec", launching(["rspec"], "rspec_opts")),
+  "RSpec.Core.RakeTask.new": generator("spec", launching(["rspec"], "rspec_opts", "pattern")),
   "RuboCop.RakeTask.new": rubocop,
   "Cucumber.Rake.Task.new": generator("cucumber", launching(["cucumber"], "cucumber_opts")),
   "Reek.Rake.Task.new": generator("reek", launching(["reek"])),

@@ -1,0 +1,31 @@
+import type { Location } from "../../../repo/source.ts";
+import type { Run } from "./run.ts";
+import { type Node } from "./syntax.ts";
+import { isNil, numberOf, optionsOf, ownOrigin, type Value } from "./values.ts";
+import { basisOf } from "./verdict.ts";
+import { implicitName } from "./evaluate.ts";
+
+/** A function has worked out a verdict, and its caller lets it fall. */
+export function noteDiscarded(run: Run, node: Node, value: Value, at: Location): void {
+  const callee = node.kind === "call" ? node.callee : node;
+  const name = callee.kind === "name" ? callee.name : (implicitName(callee) ?? "");
+  const options = optionsOf(value);
+  const isStatus = options.every((option) => numberOf(option) !== undefined || isNil(option));
+  const detail = `\`${name}()\` returns the verdict, and nothing passes it on to \`exit\``;
+  if (!isStatus || !/^_?(main|run|check|verify|validate)/.test(name) || node.kind !== "call") return;
+  if (value.type === "literal" && !isNil(value)) run.letGo({ cause: "status-dropped", at, detail });
+  else if (run.stack.length === 0 && basisOf(ownOrigin(value)) === "assertion")
+    run.study.seen.swallowed.unshift({ cause: "status-dropped", at, detail });
+}
+
+/** The failed check's status chooses a branch. For `grep` or `git diff`, that may be all that it was run for. */
+export function noteTested(run: Run, offset: number): void {
+  run.sawFailure = true;
+  if (run.world.faults.every(({ check }) => check.basis === "assertion")) {
+    run.letGo({
+      cause: "condition",
+      at: run.source.locate(offset),
+      detail: "its status only chooses a branch, and no branch fails",
+    });
+  }
+}
