@@ -56,7 +56,7 @@ export const basisOf = (origin: string): Basis | undefined => BASES.find(([marke
 /** A generator, a bot or a release helper that stops on input which it cannot use is guarding its own work. */
 function isGuard(seen: Observations, { origin, isRaised, isAfterWriting }: Failure): boolean {
   const basis = basisOf(origin);
-  if ((basis !== "assertion" && basis !== "author") || origin.includes(Unknown.product)) return false;
+  if (basis !== "assertion" && basis !== "author") return false;
   if (seen.publishes) return isRaised || basis === "assertion";
   return seen.generates ? isRaised || !isAfterWriting : seen.reports && isRaised && !isAfterWriting;
 }
