@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
+import { esbuildPlugin } from "./browser-bundles.mjs";
 
 const { outdir } = parseArgs({ options: { outdir: { type: "string", default: "dist" } } }).values;
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
@@ -17,6 +18,7 @@ const common = {
   external: Object.keys(manifest.dependencies),
   legalComments: "linked",
   logLevel: "warning",
+  plugins: [esbuildPlugin],
 };
 const commonJs = { ...common, format: "cjs", define: { "import.meta.url": "__filename" } };
 

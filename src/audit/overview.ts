@@ -1,3 +1,4 @@
+import { append } from "../collections.ts";
 import { formatLocation } from "../repo/source.ts";
 import { display } from "../trace/value.ts";
 import { gatingChecks, type TracedStep } from "./edges/steps.ts";
@@ -12,12 +13,7 @@ const KIND_ORDER = Object.keys(KIND_NAMES);
 
 function meanings(proofs: Gating): Meaning[] {
   const groups = new Map<string, Gating>();
-  for (const proof of proofs) {
-    const key = `${proof.reported.kind} ${proof.reported.tool}`;
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(proof);
-  }
+  for (const proof of proofs) append(groups, `${proof.reported.kind} ${proof.reported.tool}`, proof);
   return [...groups.values()]
     .flatMap((group) => {
       const early = group.filter(({ reported }) => reported.runsOn.beforeMerge);

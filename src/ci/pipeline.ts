@@ -41,6 +41,8 @@ export interface Decision {
   readonly mistake?: string;
   /** When false: it is switched off in so many words. */
   readonly deliberate?: boolean;
+  /** For a tolerance: the only exit statuses that it covers. */
+  readonly statuses?: readonly number[];
 }
 
 export const YES: Decision = { holds: true };

@@ -33,7 +33,7 @@ export function readAssignments(text: string): Map<string, string> {
   const lines = text.split("\n");
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] ?? "";
-    const [, name, operator, rest = ""] = /^([\w.-]+)(=|<<)(.*)$/.exec(line) ?? [];
+    const [, name, operator, rest = ""] = /^(?:export )?([\w.-]+)(=|<<)(.*)$/.exec(line) ?? [];
     if (name === undefined) {
       if (line.trim() !== "") assigned.set(ANY_NAME, derivedFrom(line, assigned.get(ANY_NAME) ?? ""));
     } else if (operator === "=") assigned.set(name, rest);

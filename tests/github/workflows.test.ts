@@ -239,7 +239,9 @@ describe("findings", () => {
   });
 
   test("a check behind a folder that does not exist never runs", () => {
-    const report = auditSteps(["run: 'if [ -d test ]; then pytest test; fi'"], { files: { "tests/test_a.py": "" } });
+    const report = auditSteps(["name: Tests, run: 'if [ -d test ]; then pytest test; fi'"], {
+      files: { "tests/test_a.py": "" },
+    });
     expect(rules(report)).toEqual(["warning check-unreachable"]);
   });
 
@@ -267,5 +269,49 @@ describe("findings", () => {
     const ids = (on) => auditSteps(["run: pytest", "run: pytest"], { on }).edges.map(({ id }) => id);
     expect(ids("push\n\n")).toEqual(ids("push"));
     expect(new Set(ids("push")).size).toBe(2);
+  });
+});
+
+describe("checks that are never reached", () => {
+  test("a command that YAML folds into an echo", () => {
+    const report = auditFiles({
+      [CI]: "on: pull_request\njobs:\n  a:\n    runs-on: ubuntu-latest\n    steps:\n      - run: >\n          echo testing\n          pytest -q\n",
+    });
+    expect(falseGreens(report)).toEqual([`error task-not-run ${CI}:8`]);
+  });
+
+  test("a folded list of packages is only that", () => {
+    const report = auditFiles({
+      [CI]: "on: pull_request\njobs:\n  a:\n    runs-on: ubuntu-latest\n    steps:\n      - run: >\n          pip install\n          pytest\n",
+    });
+    expect(falseGreens(report)).toEqual([]);
+  });
+
+  test("a script that a variable always ends early", () => {
+    const files = { "test.sh": 'if [ -n "$SKIP" ]; then exit 0; fi\npytest\n' };
+    expect(falseGreens(auditSteps(["run: ./test.sh, env: { SKIP: 1 }"], { files }))).toEqual([
+      "warning check-unreachable test.sh:1",
+    ]);
+    expect(classes(auditSteps(["run: ./test.sh"], { files }))).toEqual(["4 anchored"]);
+  });
+
+  test("a step that is named as a check and only prints", () => {
+    const steps = [
+      "name: Run tests, run: echo passed",
+      "name: Check that the code is up to date, run: echo",
+      "name: Show versions, run: echo 1",
+    ];
+    expect(falseGreens(auditSteps(steps))).toEqual([`warning step-only-prints ${CI}:4`]);
+  });
+
+  test("a pull request that checks out main", () => {
+    expect(rules(auditSteps(["uses: actions/checkout@v4, with: { ref: main }", "run: pytest"]))).toEqual([
+      "warning tests-base-branch",
+    ]);
+  });
+
+  test("a status that the job always sets to success", () => {
+    const report = auditSteps(["if: always(), run: gh api repos/o/r/statuses/abc -f state=success"]);
+    expect([classes(report), rules(report)]).toEqual([["4 self_referential"], ["warning author-decides"]]);
   });
 });

@@ -2,7 +2,7 @@ import type { Data } from "../../repo/data.ts";
 import { orUndefined, type Repo } from "../../repo/repo.ts";
 import { baseName, childPath, parentPath } from "../../repo/tree.ts";
 import { Arguments } from "../../trace/arguments.ts";
-import { configPlaces, entryOfCheck } from "../../trace/tools/index.ts";
+import { configPlaces, entryOfCheck, namesIn } from "../../trace/tools/index.ts";
 import type { Check } from "../../trace/trace.ts";
 import { resolvePath, Workspace } from "../../trace/workspace.ts";
 
@@ -49,7 +49,7 @@ export function profileOf(repo: Repo, check: Check): Profile {
 
   return repo.remember(entry, `${folder}\0${named}`, (): Profile => {
     const places = configPlaces(entry);
-    const hooks = (entry.controls ?? []).flatMap((control) => {
+    const hooks = namesIn(entry.controls ?? []).flatMap((control) => {
       const name = control.replace(/^\*\*\//, "");
       if (/[*{]/.test(name)) return [];
       const nested =
@@ -69,7 +69,7 @@ export function profileOf(repo: Repo, check: Check): Profile {
         hooks,
       };
     }
-    const preferred = places.find(({ table, file }) => table.length === 0 && !MANIFEST.test(file));
+    const preferred = places.find(({ file }) => !MANIFEST.test(file) && !file.startsWith(".config/"));
     for (const above of foldersUpFrom(folder)) {
       for (const place of places) {
         const configFile = childPath(above, place.file);

@@ -1,9 +1,10 @@
 import type { Tool } from "../../catalog/entry.ts";
 import { TOOLS } from "../../catalog/index.ts";
+import { append } from "../../collections.ts";
 import type { Data } from "../../repo/data.ts";
 import { orUndefined, type Repo } from "../../repo/repo.ts";
 import { formatLocation } from "../../repo/source.ts";
-import { configPlaces } from "../../trace/tools/index.ts";
+import { configPlaces, namesIn } from "../../trace/tools/index.ts";
 import type { CheckKind } from "../../trace/trace.ts";
 import { MANIFEST } from "../boundary/profile.ts";
 import { classify } from "../classify.ts";
@@ -23,7 +24,8 @@ interface Configuration {
   readonly kind: CheckKind | undefined;
 }
 
-const toolOf = (entry: Tool): string => entry.tool ?? entry.commands[0]?.split(" ")[0] ?? "";
+const toolsOf = (entry: Tool): string[] =>
+  entry.tool ? [entry.tool] : namesIn(entry.commands).map((command) => command.replace(/ .*/, ""));
 
 const hasHeader = ({ span }: Data): boolean => span.file.text[span.start] === "[" && span.start === span.valueStart;
 
@@ -42,23 +44,23 @@ function tablesFrom(data: Data, keys: readonly string[]): [Data, readonly string
 
 function findConfigurations(repo: Repo, steps: readonly TracedStep[]): Configuration[] {
   const found = new Map<string, Configuration>();
-  const add = (location: Span, title: string, tool: string, kind?: CheckKind): void => {
+  const add = (location: Span, title: string, tools: readonly string[], kind?: CheckKind): void => {
     const key = formatLocation(location);
-    found.set(key, { location, title, kind, tools: (found.get(key)?.tools ?? new Set<string>()).add(tool) });
+    found.set(key, { location, title, kind, tools: new Set([...(found.get(key)?.tools ?? []), ...tools]) });
   };
   const atRoot = new Set(orUndefined(() => repo.tree.list("")));
   for (const entry of TOOLS.flat()) {
     if (!entry.kind || entry.basis) continue;
     for (const { file, table } of configPlaces(entry)) {
       if (!atRoot.has(file.split("/", 1)[0] ?? "") || repo.kind(file) !== "file") continue;
-      if (table.length === 0 && !MANIFEST.test(file)) add(wholeFile(repo, file), file, toolOf(entry));
+      if (table.length === 0 && !MANIFEST.test(file)) add(wholeFile(repo, file), file, toolsOf(entry));
       const data = table.length > 0 ? orUndefined(() => repo.data(file))?.get(...table) : undefined;
       for (const [each, keys] of data ? tablesFrom(data, table) : []) {
         const part = keys[table.length];
         add(
           { ...plainLocation(each.at), endLine: each.endLine },
           `[${keys.join(".")}]`,
-          toolOf(entry),
+          toolsOf(entry),
           part === "format" || part === "lint" ? part : undefined,
         );
       }
@@ -68,7 +70,7 @@ function findConfigurations(repo: Repo, steps: readonly TracedStep[]): Configura
   for (const { tool, controls = [] } of steps.flatMap(({ edge }) => edge.checks)) {
     for (const { path, role, exists } of controls) {
       if (exists && (role === "hook" || role === "configuration") && !listed.has(path) && !MANIFEST.test(path))
-        add(wholeFile(repo, path), path, tool);
+        add(wholeFile(repo, path), path, [tool]);
     }
   }
   return [...found.values()];
@@ -78,13 +80,7 @@ const MAX_USERS = 3;
 
 export function configEdges(repo: Repo, steps: readonly TracedStep[], ids: Ids): Edge[] {
   const byTool = new Map<string, { step: TracedStep; check: TracedStep["sightings"][number]["check"] }[]>();
-  for (const step of steps) {
-    for (const { check } of step.sightings) {
-      const users = byTool.get(check.tool) ?? [];
-      byTool.set(check.tool, users);
-      users.push({ step, check });
-    }
-  }
+  for (const step of steps) for (const { check } of step.sightings) append(byTool, check.tool, { step, check });
   return findConfigurations(repo, steps).map(({ location, title, tools, kind }): Edge => {
     const users = [...tools]
       .flatMap((tool) => byTool.get(tool) ?? [])

@@ -1,4 +1,5 @@
 import { findEditableJudges, JUDGE_RULES } from "./editable-judge.ts";
+import { EMPTY_PROMISE, findEmptyPromises } from "./empty-promise.ts";
 import { findGaps, GAP_RULES } from "./gaps.ts";
 import { LOSS_RULES } from "./loss-rules.ts";
 import { findLostChecks } from "./lost-check.ts";
@@ -10,6 +11,7 @@ import { findSummaryFaults, SUMMARY_RULES } from "./summary-job.ts";
 
 export const FINDERS: readonly Finder[] = [
   findLostChecks,
+  findEmptyPromises,
   findOwnVerdicts,
   findSummaryFaults,
   findSkippableChecks,
@@ -20,6 +22,7 @@ export const FINDERS: readonly Finder[] = [
 
 export const RULES: readonly Rule[] = [
   ...Object.values(LOSS_RULES),
+  EMPTY_PROMISE,
   ...OWN_VERDICT_RULES,
   ...SUMMARY_RULES,
   ...SKIP_RULES,

@@ -146,7 +146,7 @@ export const LOSS_RULES: Record<Exclude<Cause, "after-failure">, Rule> = {
     "tests-base-branch",
     "error",
     "The check runs on the base branch and not on the change",
-    "Run the checks on `pull_request`, which checks out the change without giving it secrets.",
+    "Run the checks on `pull_request` with no `ref:`, which checks out the change without giving it secrets.",
   ),
   tolerated: falseGreen(
     "failure-tolerated",

@@ -1,3 +1,4 @@
+import { append } from "../../collections.ts";
 import { formatLocation } from "../../repo/source.ts";
 import type { Loss } from "../../trace/fate.ts";
 import type { JobRun } from "../../trace/pipeline/observation.ts";
@@ -26,9 +27,7 @@ class Gates {
       if (edge.checks.length === 0) continue;
       for (const { run, order, checks } of new Set(sightings.flatMap(({ seen }) => seen))) {
         for (const check of checks.filter(({ fate }) => fate.outcome === "gates")) {
-          const list = this.byRun.get(run) ?? [];
-          this.byRun.set(run, list);
-          list.push({ check, order });
+          append(this.byRun, run, { check, order });
           this.keys.add(`${run.pipeline.path} ${check.key}`);
         }
       }
@@ -67,8 +66,17 @@ function weigh(sighting: Sighting, loss: Loss, step: TracedStep, gates: Gates): 
   )
     return undefined;
   if (check.basis === "run" && (isBesideGate || !looksLikeCheck || cause === "background")) return undefined;
-  if (check.basis === "assertion" && !looksLikeCheck && cause !== "negation" && check.tool !== "git") return undefined;
-  if (cause === "unreachable" && check.basis !== "tool") return undefined;
+  const isOnlyATest =
+    check.tool === "test" ||
+    check.tool === "git" ||
+    cause === "negation" ||
+    check.argv.some((arg) => /^-\w*q/.test(arg));
+  if (check.basis === "assertion" && !looksLikeCheck && !isOnlyATest) return undefined;
+  if (
+    cause === "unreachable" &&
+    (check.basis !== "tool" || !looksLikeCheck || BUILDS.has(check.kind) || check.kind === "format")
+  )
+    return undefined;
   if (
     cause === "rewrites" &&
     gates.inJob(sighting, (other, isLater) => other.tool === check.tool || (isLater && !looksLikeCheck))
@@ -78,7 +86,8 @@ function weigh(sighting: Sighting, loss: Loss, step: TracedStep, gates: Gates): 
   const isInferred =
     (check.basis !== "tool" && cause !== "negation" && cause !== "http-status") ||
     BUILDS.has(check.kind) ||
-    (cause === "rewrites" && !looksLikeCheck);
+    (cause === "rewrites" && !looksLikeCheck) ||
+    (cause === "wrong-code" && seen.some(({ run }) => run.trigger.event === "pull_request"));
   const meetsChanges = seen.some(({ run }) => run.trigger.gatesChanges);
   return isInferred || !meetsChanges || gatesOnOtherLegs || gates.inPipeline(sighting)
     ? "warning"

@@ -26,10 +26,13 @@ const RULES: Partial<Record<Basis, Rule>> = {
 export const OWN_VERDICT_RULES = Object.values(RULES);
 
 /** A model that only comments, or a label that only holds a change back, does not pass for a check. */
-function passesForCheck({ check }: Sighting, title: string): boolean {
+function passesForCheck({ check, seen }: Sighting, title: string): boolean {
   if (check.basis === "model")
     return check.kind === "assertion" || /\b(gate|approv\w*|verdict|block\w*)\b/i.test(title);
-  return check.basis !== "author" || /test|verif|\bqa\b/i.test(title);
+  const isAlwaysSet =
+    (check.tool === "gh" || check.tool === "curl") &&
+    seen.every(({ condition }) => /always/.test(condition.text ?? ""));
+  return check.basis !== "author" || isAlwaysSet || /test|verif|\bqa\b/i.test(title);
 }
 
 export const findOwnVerdicts: Finder = ({ steps }) =>

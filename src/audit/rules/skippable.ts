@@ -59,7 +59,7 @@ function waysThroughCondition({ text = "", at }: Decision): Way[] {
     if (!match || !at) return [];
     const [before, after] = [text.slice(0, match.index), text.slice(match.index)];
     const isOptOut = /^\S+\s*(!=|!~)/.test(after) || /!\s*\(?\s*(contains|startsWith|endsWith)\([\w.]*$/i.test(before);
-    const value = /^[^&|]*?['"/]([^'"]+?)['"/]/.exec(after)?.[1];
+    const value = /^[^&|]*?(['"/])(.+?)\1/.exec(after)?.[2];
     // A check that a label or message switches on is an extra, and no sound check that is skipped.
     return isOptOut ? { rule, at, lead: `the ${noun} ${value ? code(value) : "alone"} skips` } : [];
   });

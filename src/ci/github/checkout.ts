@@ -10,15 +10,24 @@ export const checkoutFolders = (job: Data): string[] =>
     .flatMap((step) => step.get("with", "path")?.texts() ?? [])
     .map((path) => resolvePath(WORKSPACE_ROOT, path));
 
-const BASE_REF = /^(\$\{\{\s*github\.(sha|ref|ref_name)\s*\}\})?$/;
+/** For each event, the `ref:` values with which a checkout holds nothing of the change. */
+const BASE_REFS = new Map([
+  ["pull_request_target", /^(\$\{\{\s*github\.(sha|ref|ref_name)\s*\}\})?$/],
+  [
+    "pull_request",
+    /^(refs\/heads\/)?(main|master|develop)$|^\$\{\{\s*github\.(base_ref|event\.pull_request\.base\.(ref|sha))\s*\}\}$/,
+  ],
+]);
 const BRINGS_OTHER_CODE =
   /\bgit\b.*\b(fetch|checkout|switch|merge|pull|apply|am|clone)\b|\bgh pr (checkout|diff)\b|download-artifact|^\.\//m;
 
-/** The checkout that, under `pull_request_target`, leaves the job with the base branch and nothing of the change. */
-export function checkoutOfBase(job: Data): Location | undefined {
+/** The checkout that leaves a job with the base branch and nothing of the change, unless its name says that it wants that. */
+export function checkoutOfBase(id: string, job: Data, event: string): Location | undefined {
+  const baseRef = BASE_REFS.get(event);
+  if (!baseRef || /base|main|master|before|old/i.test(id)) return undefined;
   const checkouts = checkoutsIn(job);
   const isDefault = (step: Data): boolean =>
-    BASE_REF.test(step.get("with", "ref")?.text() ?? "") && !step.get("with", "repository");
+    baseRef.test(step.get("with", "ref")?.text() ?? "") && !step.get("with", "repository");
   const bringsChange = job
     .get("steps")
     ?.items()

@@ -3,13 +3,14 @@ import type { Repo } from "../../repo/repo.ts";
 import type { Location } from "../../repo/source.ts";
 import { type Truth, Unknown } from "../../trace/value.ts";
 import type { Decision, Job, JobState, Leg, Trigger } from "../pipeline.ts";
+import { osNamedIn } from "../shared/os.ts";
 import { checkoutFolders, checkoutOfBase } from "./checkout.ts";
 import { Dictionary, toJson, type Value } from "./expression-value.ts";
 import type { Scope } from "./expression.ts";
 import { expandMatrix, legLabel } from "./matrix.ts";
 import { withMistake } from "./mistakes.ts";
 import { jobsContext } from "./results.ts";
-import { AMBIENT_VARIABLE, osOfLabels, runnerContext, runnerEnv } from "./runner.ts";
+import { AMBIENT_VARIABLE, runnerContext, runnerEnv } from "./runner.ts";
 import { readSteps, scopeBetweenSteps } from "./steps.ts";
 import { decide, fillEnv, fillText, fillValue, tolerance } from "./template.ts";
 import { githubContext } from "./triggers.ts";
@@ -108,8 +109,8 @@ class GitHubJob implements Job {
       );
     // `cond && 'big-ubuntu' || 'ubuntu-latest'` is unknown as a value, and still plain about the system.
     const os =
-      osOfLabels(labels) ??
-      osOfLabels(
+      osNamedIn(labels) ??
+      osNamedIn(
         runsOn
           ?.text()
           ?.match(/'[^']*'/g)
@@ -157,7 +158,7 @@ class GitHubJob implements Job {
           ),
         ),
       calls: this.callee && this.call(this.callee, scope),
-      seesOnlyBase: trigger.event === "pull_request_target" ? checkoutOfBase(data) : undefined,
+      seesOnlyBase: checkoutOfBase(this.id, data, trigger.event),
     };
   }
 

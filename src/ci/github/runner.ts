@@ -8,13 +8,6 @@ import { type Dictionary, dictionary } from "./expression-value.ts";
 const TEMP = "/runner/temp";
 const OS_NAMES: Record<Os, string> = { linux: "Linux", macos: "macOS", windows: "Windows" };
 
-/** Undefined for labels that do not say, such as those of a self-hosted pool. */
-export function osOfLabels(labels: string): Os | undefined {
-  if (/windows|\bwin(\b|\d)/i.test(labels)) return /ubuntu|linux|macos/i.test(labels) ? undefined : "windows";
-  if (/mac|osx|darwin/i.test(labels)) return /ubuntu|linux/i.test(labels) ? undefined : "macos";
-  return /ubuntu|linux|debian/i.test(labels) ? "linux" : undefined;
-}
-
 export const runnerContext = (os: Os | undefined): Dictionary =>
   dictionary({ os: os ? OS_NAMES[os] : Unknown.input, temp: TEMP }, Unknown.input);
 

@@ -1,24 +1,22 @@
 import type { Data } from "../../repo/data.ts";
 import { type Decision, NO } from "../pipeline.ts";
 import { isOn, present } from "../shared/data.ts";
-import { flatItems } from "./config.ts";
 
-function byExitCode(codes: Data, job: Data): Decision {
+function byExitCode(codes: Data): Decision {
   const listed = codes.texts();
-  const text = `allow_failure: exit_codes: ${listed.join(", ")}`;
-  // Checking tools report a defect with status 1. Other codes mark skips and crashes, unless the script maps to one.
-  const mapped = flatItems(job.get("script")).flatMap((item) => [
-    ...(item.text() ?? "").matchAll(/\|\|\s*exit\s+(\d+)/g),
-  ]);
-  const isMapped = mapped.some(([, code = ""]) => listed.includes(code));
-  return { holds: listed.includes("1") || isMapped, at: codes.at, text };
+  return {
+    holds: true,
+    at: codes.at,
+    text: `allow_failure: exit_codes: ${listed.join(", ")}`,
+    statuses: listed.map(Number),
+  };
 }
 
 /** Whether the pipeline stays green when the job fails, given the rule that created it. */
 export function toleranceOf(job: Data, rule: Data | undefined): Decision {
   const setting = present(rule, "allow_failure") ?? job.get("allow_failure");
   const codes = setting?.get("exit_codes");
-  if (codes) return byExitCode(codes, job);
+  if (codes) return byExitCode(codes);
   if (isOn(setting)) return { holds: true, at: setting?.at, text: "allow_failure: true" };
   // `when: manual` makes a job optional by default, but not when it is a rule that says so.
   const when = job.get("when");

@@ -1,3 +1,4 @@
+import { append } from "../../collections.ts";
 import type { Job, Pipeline } from "../../ci/pipeline.ts";
 import type { Repo } from "../../repo/repo.ts";
 import { formatLocation } from "../../repo/source.ts";
@@ -7,6 +8,7 @@ import { Ledger } from "./ledger.ts";
 import type { Stage } from "./leg.ts";
 import { Machine } from "./machine.ts";
 import type { JobRun, ObservedStep, SummaryFault } from "./observation.ts";
+import { type Skip, traceSkipped } from "./skips.ts";
 import { examineSummaries } from "./summaries.ts";
 
 /** Steps that one trigger of one pipeline may run, legs and callers multiplied out. */
@@ -32,7 +34,7 @@ const identify = (job: Job): string => `${formatLocation(job.at)} ${job.id}`;
 export function observe(repo: Repo, pipelines: readonly Pipeline[], isRequired: Stage["isRequired"]): Observed {
   const ledger = new Ledger();
   const jobs = new Map<string, ObservedJob>();
-  const skipped = new Map<string, () => void>();
+  const skipped = new Map<string, Skip[]>();
   const summaryFaults: SummaryFault[] = [];
   const relays = new Map<Job, JobRun[]>();
   const machine = new Machine(new Workspace(repo));
@@ -47,9 +49,7 @@ export function observe(repo: Repo, pipelines: readonly Pipeline[], isRequired: 
         isRequired,
         admit: () => budget-- > 0,
         isNeverStarted: (job) => jobs.get(identify(job))?.isStarted !== true,
-        skipJob(job, trace) {
-          if (!skipped.has(identify(job))) skipped.set(identify(job), trace);
-        },
+        skipJob: (job, skip) => append(skipped, identify(job), skip),
         noteJob(job, run, isStarted) {
           const seen = jobs.get(identify(job)) ?? { job, runs: [], isStarted };
           seen.runs.push(run);
@@ -63,20 +63,18 @@ export function observe(repo: Repo, pipelines: readonly Pipeline[], isRequired: 
         stage,
       );
       run.record();
-      summaryFaults.push(
-        ...examineSummaries(run, (job, relay) => relays.set(job, [...(relays.get(job) ?? []), relay])),
-      );
+      summaryFaults.push(...examineSummaries(run, (job, relay) => append(relays, job, relay)));
     }
   };
-  const traceSkipped = (): void => {
-    for (const [key, trace] of skipped) if (!jobs.has(key)) trace();
+  const traceSkippedJobs = (): void => {
+    for (const [key, skips] of skipped) if (!jobs.has(key)) traceSkipped(skips);
   };
 
   for (const pipeline of pipelines) if (!pipeline.onlyCalled) runPipeline(pipeline);
-  traceSkipped();
+  traceSkippedJobs();
   // Workflows that only call each other are reached by nothing above.
   for (const pipeline of pipelines)
     if (pipeline.onlyCalled && !pipeline.jobs.some((job) => jobs.has(identify(job)))) runPipeline(pipeline);
-  traceSkipped();
+  traceSkippedJobs();
   return { steps: ledger.close(), jobs: [...jobs.values()], summaryFaults, relays };
 }

@@ -67,17 +67,17 @@ export class JobsRun {
   record(never?: Loss): void {
     for (const record of this.records) {
       if (record.decision.holds !== false) this.recordJob(record, never);
-      else
-        this.stage.skipJob(record.job, () =>
-          this.recordJob(
-            this.start(
-              record.job,
-              { ...record.state, needs: withOpenOutputs(record.state.needs) },
-              { ...record.decision, holds: undefined },
+      else {
+        const { job, state, decision } = record;
+        this.stage.skipJob(job, {
+          why: () => never ?? this.whySkipped(record),
+          trace: (why) =>
+            this.recordJob(
+              this.start(job, { ...state, needs: withOpenOutputs(state.needs) }, { ...decision, holds: undefined }),
+              why,
             ),
-            never ?? this.whySkipped(record),
-          ),
-        );
+        });
+      }
     }
   }
 

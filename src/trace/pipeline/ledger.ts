@@ -1,7 +1,9 @@
+import { append } from "../../collections.ts";
 import type { Decision, Step, StepSite } from "../../ci/pipeline.ts";
 import { formatLocation, type Location } from "../../repo/source.ts";
 import type { Check, Trace } from "../trace.ts";
 import type { JobRun, ObservedStep } from "./observation.ts";
+import { type Skip, traceSkipped } from "./skips.ts";
 
 const holds = (site: StepSite, at: Location | undefined): boolean =>
   at?.path === site.at.path && at.line >= site.at.line && at.line <= site.endLine;
@@ -10,7 +12,7 @@ const holds = (site: StepSite, at: Location | undefined): boolean =>
 export class Ledger {
   private readonly steps = new Map<string, ObservedStep>();
   /** For the steps that no run has reached so far: how to trace them all the same. */
-  private readonly fallbacks = new Map<ObservedStep, () => void>();
+  private readonly fallbacks = new Map<ObservedStep, Skip[]>();
   private readonly afterwards: (() => void)[] = [];
 
   record(step: Step, run: JobRun, order: number, condition: Decision, trace: Trace): void {
@@ -33,12 +35,9 @@ export class Ledger {
     }
   }
 
-  /** Notes a step that this run skips. `trace` is called at the end, if every other run has skipped it too. */
-  skip(step: Step, trace: () => void): void {
-    for (const site of step.sites) {
-      const entry = this.entry(site);
-      if (!this.fallbacks.has(entry)) this.fallbacks.set(entry, trace);
-    }
+  /** Notes a step that this run skips, to be traced at the end if every other run has skipped it too. */
+  skip(step: Step, skip: Skip): void {
+    for (const site of step.sites) append(this.fallbacks, this.entry(site), skip);
   }
 
   /** Adds a check that only shows when something else fails. */
@@ -57,7 +56,7 @@ export class Ledger {
   }
 
   close(): ObservedStep[] {
-    for (const [entry, trace] of this.fallbacks) if (entry.observations.length === 0) trace();
+    for (const [entry, skips] of this.fallbacks) if (entry.observations.length === 0) traceSkipped(skips);
     for (const finish of this.afterwards) finish();
     return [...this.steps.values()];
   }

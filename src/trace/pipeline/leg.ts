@@ -9,7 +9,7 @@ import { START } from "./handover.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Machine } from "./machine.ts";
 import type { JobRun } from "./observation.ts";
-import { allFailed, whyNever, withOpenOutputs } from "./skips.ts";
+import { allFailed, type Skip, whyNever, withOpenOutputs } from "./skips.ts";
 import { callForStep, perform, type Shift, type StepRun, StepsRun, withRaise } from "./steps.ts";
 
 /** What all the runs of one audit share. */
@@ -21,8 +21,8 @@ export interface Stage {
   /** Whether branch rules require the status of this name. */
   isRequired(statusName: string): boolean;
   noteJob(job: Job, run: JobRun, isStarted: boolean): void;
-  /** Notes a job that this run skips. `trace` is called at the end, if every other run has skipped it too. */
-  skipJob(job: Job, trace: () => void): void;
+  /** Notes a job that this run skips, to be traced at the end if every other run has skipped it too. */
+  skipJob(job: Job, skip: Skip): void;
   isNeverStarted(job: Job): boolean;
 }
 
@@ -32,7 +32,7 @@ const JUDGES_CHANGE = new Set(["test", "types", "lint", "format"]);
 /** A tolerated job still shows as red on the pull request, and so gates if its status is required. */
 function inPipeline(check: Check, { tolerated, seesOnlyBase }: Leg, isRequired: boolean): Check {
   if (check.fate.outcome !== "gates") return check;
-  if (tolerated.holds && tolerated.at && !isRequired) {
+  if (tolerated.holds && tolerated.at && !isRequired && (tolerated.statuses?.includes(check.fate.status) ?? true)) {
     return {
       ...check,
       fate: lost({
@@ -43,7 +43,7 @@ function inPipeline(check: Check, { tolerated, seesOnlyBase }: Leg, isRequired: 
     };
   }
   if (!seesOnlyBase || check.basis !== "tool" || !JUDGES_CHANGE.has(check.kind)) return check;
-  const detail = "under `pull_request_target` this checkout fetches the base branch, so the change is never seen";
+  const detail = "this checkout fetches the base branch, so the change is never seen";
   return { ...check, fate: lost({ cause: "wrong-code", at: seesOnlyBase, detail }) };
 }
 
@@ -96,9 +96,13 @@ export class LegRun {
       };
       if (stepRun.work) note(traces[order] ?? NOTHING, never, stepRun.decision);
       else {
-        ledger.skip(stepRun.step, () => {
-          const { trace } = perform(stepRun.step, stepRun.before, stepRun.machine, this.shift);
-          note(trace, never ?? this.whySkipped(stepRun), { ...stepRun.decision, holds: undefined });
+        ledger.skip(stepRun.step, {
+          why: () => never ?? this.whySkipped(stepRun),
+          trace: (why) =>
+            note(perform(stepRun.step, stepRun.before, stepRun.machine, this.shift).trace, why, {
+              ...stepRun.decision,
+              holds: undefined,
+            }),
         });
       }
     });

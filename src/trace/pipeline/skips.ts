@@ -3,6 +3,19 @@ import type { Location } from "../../repo/source.ts";
 import type { Loss } from "../fate.ts";
 import { Unknown } from "../value.ts";
 
+/** One run's way of passing a step or job by, and of tracing it all the same. */
+export interface Skip {
+  why(): Loss | undefined;
+  trace(why: Loss | undefined): void;
+}
+
+/** Traces what every run skips. If any run has an innocent reason, that one counts. */
+export function traceSkipped(skips: readonly Skip[]): void {
+  const reasons = skips.map((skip) => ({ skip, why: skip.why() }));
+  const { skip, why } = reasons.find((each) => !each.why || each.why.cause === "after-failure") ?? reasons[0] ?? {};
+  skip?.trace(why);
+}
+
 type Results = ReadonlyMap<string, Finished>;
 
 const mapResults = (results: Results, change: (result: Finished) => Finished): Results =>

@@ -4,7 +4,7 @@ import { Experiment, isClean } from "../experiment.ts";
 import { matchesGlob } from "../pattern.ts";
 import { skipping } from "../trace.ts";
 import { derivedFrom, equals, type Truth, Unknown } from "../value.ts";
-import { callFor, type Context, locate, quote, type Want } from "./context.ts";
+import { callFor, type Context, locate, quote, textOf, type Want } from "./context.ts";
 import { expandPattern, expandText } from "./expand.ts";
 import { conclude } from "./index.ts";
 import { runNode, runStatements } from "./interpreter.ts";
@@ -22,7 +22,8 @@ export function noteUnreached(
   at: Location,
   detail: string,
 ): void {
-  if (!from) return;
+  // With arguments, a branch that is not taken is a mode that was not asked for.
+  if (!from || from.args.length > 1) return;
   context.process.experiment.addUnreached(() => {
     const process = { ...context.process, experiment: new Experiment() };
     const inner = { ...context, process };
@@ -34,7 +35,7 @@ export function noteUnreached(
 export function runAndOr(node: AndOr, states: State[], context: Context): State[] {
   const wants = wantsInList(node, context, states[0]);
   const testedAt = context.testedAt ?? locate(context, node);
-  const absences = context.process.absences;
+
   let current = states;
   node.commands.forEach((command, index) => {
     const operator = node.operators[index - 1];
@@ -42,7 +43,7 @@ export function runAndOr(node: AndOr, states: State[], context: Context): State[
     const inner = { ...context, want: wants[index] ?? "either", testedAt: isLast ? context.testedAt : testedAt };
     const enters = (state: State): boolean =>
       isRunning(state) && (!operator || (state.status === 0) === (operator === "&&"));
-    if (operator === "&&" && context.process.absences > absences && !current.some(enters)) {
+    if (operator === "&&" && !current.some(enters)) {
       const detail = `${quote(context, node.commands[0] ?? node)} never holds`;
       noteUnreached(
         (ghosts, ghostly) => runNode(command, ghosts, ghostly),
@@ -60,7 +61,7 @@ export function runAndOr(node: AndOr, states: State[], context: Context): State[
         : state;
     const skipped = current.filter((state) => !enters(state)).map(skip);
     const entering = current.filter(enters).map(fallBack);
-    current = merge([...(entering.length > 0 ? runNode(command, entering, inner) : []), ...skipped]);
+    current = merge(context, [...(entering.length > 0 ? runNode(command, entering, inner) : []), ...skipped]);
   });
   return current;
 }
@@ -96,7 +97,7 @@ export function runIf(node: If, states: State[], context: Context): State[] {
   let remaining = states;
   for (const arm of arms) {
     const otherwise = arm === arms.at(-1) ? node.else : undefined;
-    const absences = context.process.absences;
+
     const tested = runClause(
       arm.clause,
       remaining,
@@ -107,7 +108,7 @@ export function runIf(node: If, states: State[], context: Context): State[] {
     const taken = tested.filter((state) => isRunning(state) && state.status === 0);
     remaining = tested.filter((state) => isRunning(state) && state.status !== 0);
     const dead = taken.length === 0 ? arm.then : remaining.length === 0 ? otherwise : undefined;
-    if (dead && context.process.absences > absences) {
+    if (dead && !/\$\{?[1-9#@*]/.test(textOf(context, arm.clause))) {
       const detail = `${quote(context, arm.clause)} ${dead === otherwise ? "always" : "never"} holds`;
       noteUnreached(
         (ghosts, inner) => body(dead.commands, ghosts, inner),
@@ -120,7 +121,7 @@ export function runIf(node: If, states: State[], context: Context): State[] {
     ended.push(...tested.filter((state) => !isRunning(state)), ...body(arm.then.commands, taken));
   }
   ended.push(...(node.else ? body(node.else.commands, remaining) : remaining.map((state) => withStatus(state, 0))));
-  return merge(ended);
+  return merge(context, ended);
 }
 
 function matchesAny(subject: string, patterns: readonly string[]): Truth {
@@ -167,5 +168,5 @@ export function runCase(node: Case, states: State[], context: Context): State[] 
     falling = item.terminator === ";&" ? after.filter(isRunning) : [];
     ended.push(...after.filter((state) => !falling.includes(state)));
   }
-  return merge([...ended, ...falling, ...waiting.map(({ state }) => withStatus(state, 0))]);
+  return merge(context, [...ended, ...falling, ...waiting.map(({ state }) => withStatus(state, 0))]);
 }

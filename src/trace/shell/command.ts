@@ -1,6 +1,7 @@
 import type { Assignment, Command, Function as FunctionNode } from "unbash";
 import { MAX_CALL_DEPTH } from "../../repo/limits.ts";
 import type { Source } from "../../repo/source.ts";
+import { isClean } from "../experiment.ts";
 import { INLINE_FILE } from "../utilities/input.ts";
 import { display, isKnown, Unknown } from "../value.ts";
 import { calculate } from "./arithmetic.ts";
@@ -9,6 +10,7 @@ import { declare, isDeclaration } from "./builtins/variables.ts";
 import { runTest } from "./conditions.ts";
 import { apart, callFor, type Context, locate, quote, reacts, textOf } from "./context.ts";
 import { type Expansion, expandFields, expandText } from "./expand.ts";
+import { noteFoldedChecks } from "./folded.ts";
 import { runNode, runStatements } from "./interpreter.ts";
 import { finish, type Launch, placed, runProgram } from "./launch.ts";
 import { capturesOutput, connect, disconnect, openStreams, type Streams } from "./redirects.ts";
@@ -154,6 +156,7 @@ export function runCommand(node: Command, states: State[], context: Context): St
   for (const before of expanded) {
     const { launch, streams, absences } = prepare(node, before, context, isReaction);
     const { state, call } = launch;
+    if (isClean(state) && context.hops.length === 0) noteFoldedChecks(node, launch);
     const callee = state.functions.get(call.argv[0] ?? "");
     const isRedirected = streams.stdin !== undefined || streams.stdout !== undefined;
     let results: State[];

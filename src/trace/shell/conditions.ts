@@ -11,12 +11,9 @@ import { readVariable, scalar } from "./variables.ts";
 
 /** `absencesBefore` tells whether the answer rests on a variable that nothing sets, which an action may yet export. */
 function settle(launch: Launch, answer: Answer, absencesBefore: number): State[] {
-  const { process } = launch.context;
-  if (typeof answer === "object") {
-    if (answer.presumed === false && answer.origins === Unknown.repository) process.absences++;
-    return ask(launch, answer);
-  }
-  if (process.absences > absencesBefore) return ask(launch, { origins: Unknown.input, presumed: answer });
+  if (typeof answer === "object") return ask(launch, answer);
+  if (launch.context.process.absences > absencesBefore)
+    return ask(launch, { origins: Unknown.input, presumed: answer });
   return [withStatus(launch.state, Number(!answer))];
 }
 

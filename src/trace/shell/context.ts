@@ -27,7 +27,7 @@ export interface Process {
   work: number;
   /** How many questions have been answered both ways. */
   forks: number;
-  /** How many tests were decided by a file or variable that does not exist, or by a bare `false`. */
+  /** How many times a variable was read that nothing sets. */
   absences: number;
 }
 

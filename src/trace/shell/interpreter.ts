@@ -74,7 +74,13 @@ export function runNode(node: Statement["command"], states: State[], outer: Cont
       return runStatements(node.body.commands, states, context);
     case "Subshell": {
       const ended = inSubshell(states, context, (children) => runStatements(node.body.commands, children, context));
-      return stopOnFailure(merge(ended.map(({ state, captured }) => print(state, captured))), context);
+      return stopOnFailure(
+        merge(
+          context,
+          ended.map(({ state, captured }) => print(state, captured)),
+        ),
+        context,
+      );
     }
     case "Redirected":
       return runRedirected(node, states, context);
@@ -142,15 +148,20 @@ export function runStatements(statements: readonly Statement[], states: State[],
       ? runInBackground(statement, entering, inner)
       : runNode(statement.command, entering, inner);
     ended.push(...after.filter((state) => !isRunning(state)));
-    running = merge(after.filter(isRunning));
-    if (next && running.length === 0 && context.depth === 0 && FORCED_EXIT.test(text)) {
+    running = merge(context, after.filter(isRunning));
+    if (
+      next &&
+      running.length === 0 &&
+      context.depth === 0 &&
+      after.some((state) => isClean(state) && state.status === 0)
+    ) {
       const rest = statements.slice(index + 1);
       noteUnreached(
         (ghosts, ghostly) => runStatements(rest, ghosts, ghostly),
         entering.find(isClean),
         context,
         locate(context, statement),
-        `\`${text}\` always comes first`,
+        `${quote(context, statement.command)} always ends the script first`,
       );
     }
   }

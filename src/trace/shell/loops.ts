@@ -23,10 +23,13 @@ const SAMPLED_MATCHES = 6;
 const COSTLY_LOOP = 400;
 
 /** Makes unknown whatever the last turn changed, so that each state stands for any number of turns. */
-function widen(states: readonly State[], before: readonly State[]): State[] {
+function widen(context: Context, states: readonly State[], before: readonly State[]): State[] {
   const earlier = (state: State): State | undefined =>
     before.find((other) => other.faults[0]?.check === state.faults[0]?.check && other.outer === state.outer);
-  return merge(states.map((state) => blur(state, earlier(state) ?? state)));
+  return merge(
+    context,
+    states.map((state) => blur(state, earlier(state) ?? state)),
+  );
 }
 
 class Loop {
@@ -56,7 +59,7 @@ class Loop {
       else if (isJump) (state.flow === "break" ? this.left : again).push({ ...state, flow: "normal", levels: 0 });
       else (isRunning(state) ? again : this.left).push(state);
     }
-    return merge(again);
+    return merge(this.context, again);
   }
 
   leave(...states: State[]): void {
@@ -93,7 +96,7 @@ class Loop {
         lastIndex - index > SAMPLED_MATCHES &&
         process.work + process.forks * FORKED_TURN - start > COSTLY_LOOP
       ) {
-        running = widen(running, before);
+        running = widen(this.context, running, before);
         index = lastIndex - 1;
       }
     }
@@ -116,7 +119,7 @@ class Loop {
       cost += process.forks > forks ? FORKED_TURN : 1;
       if (cost > EXACT_TURNS) {
         blurred++;
-        running = widen(running, before);
+        running = widen(this.context, running, before);
       }
       const isStuck = running.every((state) =>
         before.some((other) => sameState(other, state) && other.faults.length === state.faults.length),
@@ -130,7 +133,7 @@ class Loop {
   }
 
   ended(): State[] {
-    return merge(this.left);
+    return merge(this.context, this.left);
   }
 
   /** A failure that keeps a loop going for ever ends in the job's time-out. A clean run is taken to get out. */

@@ -1,12 +1,15 @@
 import { isClean, uniteWorlds } from "../experiment.ts";
 import { either, Unknown } from "../value.ts";
 import { eitherWrites, sameWrites } from "../writes.ts";
+import type { Context } from "./context.ts";
 import type { State, Variable } from "./state.ts";
 
 /** How many different runs of one world are followed before their variables are blurred into one. */
 const MAX_RUNS = 4;
 /** The same for the runs of all faults together. */
 const MAX_FAULTY_RUNS = 16;
+/** After this many commands a script has shown itself to be large, and each world is kept to one run. */
+const LARGE_SCRIPT = 1500;
 
 const sameList = <T>(
   left: readonly T[] | undefined,
@@ -108,7 +111,7 @@ function unite(a: State, b: State): State {
 }
 
 /** Keeps the number of states bounded: equal ones become one, and a world with too many runs is blurred. */
-export function merge(states: State[]): State[] {
+export function merge({ process }: Context, states: State[]): State[] {
   if (states.length < 2) return states;
   const distinct: State[] = [];
   const finished: State[] = [];
@@ -123,9 +126,10 @@ export function merge(states: State[]): State[] {
     if (twin) distinct[index] = unite(twin, state);
     else distinct.push(state);
   }
-  if (distinct.length <= MAX_RUNS) return [...distinct, ...finished];
+  const most = process.work > LARGE_SCRIPT ? 1 : MAX_RUNS;
+  if (distinct.length <= most) return [...distinct, ...finished];
 
-  const few = blurCrowds(distinct, MAX_RUNS, (a, b) => a.faults[0]?.check === b.faults[0]?.check);
+  const few = blurCrowds(distinct, most, (a, b) => a.faults[0]?.check === b.faults[0]?.check);
   return [...blurCrowds(few, MAX_FAULTY_RUNS, () => true), ...finished];
 }
 

@@ -24,6 +24,7 @@ function runStages(node: Pipeline, states: State[], context: Context): State[] {
     const stage = (entering: State[]): State[] => runNode(command, entering, inner);
     const ended = inSubshell(parents, inner, stage);
     running = merge(
+      context,
       ended.flatMap(({ state, captured }) => {
         const before = state.outer;
         if (!before) return [];

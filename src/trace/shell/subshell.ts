@@ -148,5 +148,8 @@ export function runSubstitutions(
       pipeStatus: state.outer?.pipeStatus,
     }));
   }, marked);
-  return merge(done.map((state) => ({ ...state, outer: state.outer?.outer })));
+  return merge(
+    context,
+    done.map((state) => ({ ...state, outer: state.outer?.outer })),
+  );
 }

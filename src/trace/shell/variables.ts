@@ -6,11 +6,11 @@ import type { State, Variable } from "./state.ts";
 const SHELL_VARIABLES =
   /^([$_-]|BASH\w*|RANDOM|SECONDS|LINENO|FUNCNAME|E?UID|PPID|OSTYPE|HOSTNAME|HOSTTYPE|MACHTYPE|EPOCH\w+|OPT(ARG|IND)|REPLY)$/;
 
-/** Whether nothing here sets the variable, although the machine or an earlier action may. */
+/** Whether nothing here sets the variable, although the machine or an earlier action may. Lower-case names are a script's own. */
 export const isAmbient = (name: string, state: State, context: Context): boolean =>
   !state.variables.has(name) &&
   !state.env.has(name) &&
-  /^[A-Za-z_]/.test(name) &&
+  /^[A-Z_]|Location$/.test(name) &&
   (state.options.openEnvironment === true || context.process.call.tracer.mayBeSet(name));
 
 export function readVariable(name: string, state: State, context: Context): Variable | undefined {

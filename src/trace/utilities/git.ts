@@ -95,6 +95,15 @@ const git: Reader = (outer) => {
   return LOOK_UPS.has(subcommand) ? question(call, Unknown.input) : activity("bookkeeping", "git");
 };
 
+/** A commit status or check run that the step marks as passed in so many words. */
+export function ownStatus(call: Call): Trace | undefined {
+  const text = call.args.join(" ");
+  if (!/\/(statuses\/|check-runs)/.test(text) || !/(state|conclusion)\\?"?\s*[=:]\s*\\?"?success/.test(text))
+    return undefined;
+  const because = { at: call.at, detail: `\`${call.program}\` sets a passing status itself` };
+  return call.check({ tool: call.program, kind: "assertion", basis: "author", because });
+}
+
 const gh: Reader = (call) => {
   const [topic, action] = call.args;
   if (topic === "models" || topic === "copilot") {
@@ -106,6 +115,8 @@ const gh: Reader = (call) => {
     });
   }
   if (action === "download" || action === "clone") call.workspace.learn("generated", call.at);
+  const status = ownStatus(call);
+  if (status) return status;
   const readsAuthorText = topic === "pr" && action === "view" && call.args.some((arg) => /\b(labels|body)\b/.test(arg));
   return activity(
     topic === "release" ? "publish" : "bookkeeping",

@@ -4,6 +4,7 @@ import type { Call, Readers } from "../call.ts";
 import { lost } from "../fate.ts";
 import { activity, type Trace } from "../trace.ts";
 import { Unknown } from "../value.ts";
+import { ownStatus } from "./git.ts";
 
 const CURL_VALUED =
   `-o --output -H --header -d --data --data-binary --data-raw --data-urlencode --json -X --request -u --user -w --write-out
@@ -55,12 +56,15 @@ export const httpReaders: Readers = {
   curl(call) {
     const args = new Arguments(call.args, { valued: CURL_VALUED });
     const url = args.value("--url") ?? args.words[0] ?? "";
-    return traceRequest(call, {
-      url,
-      output: args.has("-O", "--remote-name") ? baseName(url) : args.value("-o", "--output"),
-      failsOnErrorStatus: args.has("-f", "--fail", "--fail-with-body"),
-      sendsData: args.flags.some(([name]) => /^(-[dFTX]|--(data.*|json|form|upload-file|request))$/.test(name)),
-    });
+    return (
+      ownStatus(call) ??
+      traceRequest(call, {
+        url,
+        output: args.has("-O", "--remote-name") ? baseName(url) : args.value("-o", "--output"),
+        failsOnErrorStatus: args.has("-f", "--fail", "--fail-with-body"),
+        sendsData: args.flags.some(([name]) => /^(-[dFTX]|--(data.*|json|form|upload-file|request))$/.test(name)),
+      })
+    );
   },
   wget(call) {
     const args = new Arguments(call.args, { valued: ["-O", "--output-document", "-P", "-t", "-T", "--header"] });

@@ -27,7 +27,7 @@ describe("steps", () => {
       "",
       "pytest never_runs skipped",
     ],
-    ["run: echo 'TOOL=\"pytest\"' >> $BASH_ENV, run: $TOOL", "", "pytest gates"],
+    ["run: echo 'export TOOL=\"pytest\"' >> $BASH_ENV, run: $TOOL", "", "pytest gates"],
     ["nowhere", "", "nowhere untraced unknown-task"],
   ])("%s %s", (list, settings, expected) => {
     expect(outcomes(steps(list, settings))).toEqual([expected]);

@@ -139,17 +139,12 @@ const jobs: Builtin = ({ state, call }) => {
   return succeed(print(state, call.args.join("") === "-p" ? ids.join("") : Unknown.input));
 };
 
-const fail: Builtin = ({ state, context }) => {
-  if (context.clause === "if") context.process.absences++;
-  return [withStatus(state, 1)];
-};
-
 export const CONTROL_BUILTINS: Record<string, Builtin> = {
   exit: leave("exit"),
   return: leave("return"),
   break: jump("break"),
   continue: jump("continue"),
-  false: fail,
+  false: ({ state }) => [withStatus(state, 1)],
   eval: evaluate,
   ".": source,
   source,
