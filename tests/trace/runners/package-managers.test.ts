@@ -1,9 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { chains, fates, traceStep } from "../../support/trace.ts";
 import { describeRunner } from "./runner-cases.ts";
-import { monorepo, scripts } from "./node-projects.ts";
+import { monorepo, OFFLINE, scripts } from "./node-projects.ts";
 
-const QUIET = { npm_config_update_notifier: "false", npm_config_offline: "true", DO_NOT_TRACK: "1" };
 const ONE_TESTED = monorepo({ test: "pytest" }, { build: "true" });
 
 // prettier-ignore
@@ -28,7 +27,7 @@ describeRunner("npm", ["npm"], [
   ["workspaces without the root", "npm test --workspaces --if-present", monorepo({}, {}, { test: "pytest" }), "never_runs task-not-run"],
   ["workspaces with the root", "npm test --workspaces --if-present --include-workspace-root", monorepo({}, {}, { test: "pytest" }), "gates"],
   ["npx -c", "npx -c 'pytest; true'", scripts({}), "lost sequence"],
-], QUIET);
+], OFFLINE);
 
 // prettier-ignore
 describeRunner("pnpm", ["pnpm"], [
@@ -46,7 +45,7 @@ describeRunner("pnpm", ["pnpm"], [
   ["a pattern", "pnpm run '/^a:/'", scripts({ "a:1": "true", "a:2": "pytest" }), "gates"],
   ["-C", "pnpm -C packages/a test", ONE_TESTED, "gates"],
   ["exec in each", "pnpm -r exec pytest", ONE_TESTED, "gates"],
-], QUIET);
+], OFFLINE);
 
 // prettier-ignore
 describeRunner("Yarn 1", ["yarn"], [
@@ -55,7 +54,7 @@ describeRunner("Yarn 1", ["yarn"], [
   ["--cwd", "yarn --cwd packages/a test", ONE_TESTED, "gates"],
   ["one workspace", "yarn workspace @x/a test", ONE_TESTED, "gates"],
   ["all workspaces", "yarn workspaces run test", monorepo({ test: "true" }, { test: "pytest" }), "gates"],
-], QUIET);
+], OFFLINE);
 
 // prettier-ignore
 describeRunner("Bun", ["bun"], [
@@ -64,7 +63,7 @@ describeRunner("Bun", ["bun"], [
   ["a filter", "bun run --filter '*' test", ONE_TESTED, "gates"],
   ["a filter before test", "bun --filter @x/a test", ONE_TESTED, "gates"],
   ["--if-present", "bun run --if-present lint", scripts({}), "never_runs task-not-run"],
-], QUIET);
+], OFFLINE);
 
 const BERRY = { ".yarnrc.yml": "" };
 

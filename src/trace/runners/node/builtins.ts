@@ -3,6 +3,7 @@ import { lost } from "../../fate.ts";
 import { activity, allOf, type Trace } from "../../trace.ts";
 import { Unknown } from "../../value.ts";
 import type { Subcommands } from "../common/subcommands.ts";
+import { toolChecks } from "../tasks/commands.ts";
 import { nearestPackage } from "./packages.ts";
 import { runLifecycle } from "./scripts.ts";
 
@@ -28,7 +29,7 @@ function hooks(call: Call, names: readonly string[]): Trace[] {
   if (!owner) return [];
   const trace = runLifecycle(call, owner, names);
   // Packing and publishing are understood whatever else their hooks do; only a checking tool in one adds to that.
-  return [{ ...trace, checks: trace.checks.filter(({ basis }) => basis === "tool") }];
+  return [{ ...trace, checks: toolChecks(trace) }];
 }
 
 const PACK_HOOKS = ["prepack", "prepare", "postpack"];

@@ -1,9 +1,10 @@
+import type { Data } from "../../../repo/data.ts";
 import type { Source } from "../../../repo/source.ts";
 import { baseName } from "../../../repo/tree.ts";
 import { Arguments } from "../../arguments.ts";
 import type { Call } from "../../call.ts";
 import { untraced } from "../../fate.ts";
-import { allOf, mapChecks, type Trace } from "../../trace.ts";
+import { allOf, type Check, mapChecks, NOTHING, type Trace } from "../../trace.ts";
 import { Unknown } from "../../value.ts";
 import { isRunnerFile } from "../../writes.ts";
 
@@ -76,3 +77,13 @@ export function inSeparateShells<T extends { readonly script: Source }>(
     }),
   );
 }
+
+/** A command that computes a variable is a look-up. Only a checking tool in it counts. */
+export const lookedUp = (trace: Trace): Trace => ({ ...NOTHING, checks: toolChecks(trace) });
+
+export const toolChecks = (trace: Trace): Check[] => trace.checks.filter(({ basis }) => basis === "tool");
+
+/** The variables of a table in a task file. */
+export const environmentOf = (table: Data | undefined, fill = (text: string): string => text): [string, string][] =>
+  table?.entries().map(([name, value]) => [name, fill(value.text() ?? value.get("value")?.text() ?? Unknown.input)]) ??
+  [];
