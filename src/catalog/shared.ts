@@ -18,7 +18,7 @@ export const NEEDS_CHECK: Switch = { unless: ["--check"], effect: "rewrites" };
 export const FINDS_NO_FILES: Switch = {
   when: ["no-files"],
   effect: "no-input",
-  detail: "{tool} is given no file that exists, and passes on that",
+  detail: "its paths and globs match no file, and it passes on that",
 };
 
 /** The rest of a switch for a linter's fixing mode, which fails on what it cannot fix and on nothing else. */

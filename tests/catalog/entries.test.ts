@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { ACTIONS, TOOLS } from "../../src/catalog/index.ts";
 import { docsOf, namesIn } from "../../src/trace/tools/index.ts";
+import { matchTool } from "../../src/trace/tools/lookup.ts";
 
 const tools = TOOLS.flat();
 const actions = ACTIONS.flat();
@@ -21,6 +22,11 @@ test("no command or action has two entries", () => {
 test("every entry that can be a check links to its documentation", () => {
   const checking = entries.filter((entry) => entry.kind || entry.switches?.some(({ kind }) => kind));
   expect(firstNames(checking.filter((entry) => !docsOf(entry)?.startsWith("https://")))).toEqual([]);
+});
+
+test("every command finds its own entry", () => {
+  const isFound = (entry, [program, ...args]) => matchTool(program, args)?.entry === entry;
+  expect(tools.flatMap((entry) => names(entry).filter((name) => !isFound(entry, name.split(" "))))).toEqual([]);
 });
 
 test("every entry says what it is", () => {

@@ -8,7 +8,8 @@ const COMPILER_QUERIES: readonly Switch[] = [
 export const nativeTools: readonly Tool[] = [
   {
     commands: [
-      "gcc, cc, g++, c++, gfortran, {x86_64,i686}-w64-mingw32-{gcc,g++}, {aarch64-linux-gnu,arm-none-eabi,musl}-gcc",
+      "gcc, cc, g++, c++, gfortran, musl-gcc, aarch64-linux-gnu-gcc, arm-none-eabi-gcc",
+      "x86_64-w64-mingw32-gcc, x86_64-w64-mingw32-g++, i686-w64-mingw32-gcc, i686-w64-mingw32-g++",
     ],
     kind: "compile",
     docs: "https://gcc.gnu.org/onlinedocs/gcc/Invoking-GCC.html",
@@ -242,7 +243,7 @@ export const nativeTools: readonly Tool[] = [
   { commands: ["lein test"], kind: "test", docs: "https://leiningen.org/" },
   { commands: ["clj-kondo"], kind: "lint", status: 3, docs: "https://github.com/clj-kondo/clj-kondo" },
   {
-    commands: ["{csharpier,dotnet-csharpier}"],
+    commands: ["csharpier, dotnet-csharpier"],
     kind: "format",
     docs: "https://csharpier.com/docs/CLI",
     switches: [{ unless: ["arg:check", "--check"], effect: "rewrites" }],

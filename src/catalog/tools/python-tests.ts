@@ -181,6 +181,7 @@ export const pythonTests: readonly Tool[] = [
   { commands: ["flit build"], kind: "package", docs: "https://flit.pypa.io/" },
   { commands: ["maturin {build,develop,sdist}"], kind: "package", docs: "https://www.maturin.rs/" },
   { commands: ["pyinstaller, PyInstaller"], kind: "package", docs: "https://pyinstaller.org/" },
+  { commands: ["pyoxidizer build"], kind: "package", docs: "https://pyoxidizer.readthedocs.io/" },
   { commands: ["nuitka"], kind: "package", docs: "https://nuitka.net/" },
   { commands: ["cython, cythonize"], kind: "compile", docs: "https://cython.readthedocs.io/" },
   {

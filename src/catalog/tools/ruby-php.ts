@@ -170,7 +170,6 @@ export const rubyAndPhpTools: readonly Tool[] = [
     status: 255,
     docs: "https://www.php.net/manual/en/features.commandline.options.php",
   },
-  { commands: ["php {-v,-m,-i,--ini,-S}"], role: "bookkeeping" },
   {
     commands: ["parallel-lint, phplint"],
     kind: "compile",

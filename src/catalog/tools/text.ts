@@ -149,6 +149,12 @@ export const textTools: readonly Tool[] = [
     singleDash: true,
     switches: [{ when: ["-error"] }, { when: ["-w"], effect: "rewrites" }, { effect: "lists-only" }],
   },
+  {
+    commands: ["aspell list"],
+    kind: "lint",
+    docs: "https://github.com/GNUAspell/aspell",
+    switches: [{ effect: "lists-only" }],
+  },
   { commands: ["pyspelling"], kind: "lint", docs: "https://facelessuser.github.io/pyspelling/" },
   {
     commands: ["vale"],

@@ -19,11 +19,16 @@ export const wrapperTools: readonly Tool[] = [
     wraps: {},
     valued: ["-M", "--max-size", "-o", "--set-config", "-k", "--get-config", "--evict-older-than"],
   },
-  { commands: ["xcrun"], wraps: {}, singleDash: true, valued: ["-sdk", "-toolchain", "-find", "-f"] },
+  {
+    commands: ["xcrun"],
+    wraps: {},
+    singleDash: true,
+    valued: ["--sdk", "--toolchain", "--find", "-sdk", "-toolchain", "-find", "-f"],
+  },
   { commands: ["strace, ltrace"], wraps: {}, valued: ["-o", "-e", "-s", "-p"] },
   { commands: ["mpirun, mpiexec"], wraps: {}, singleDash: true, valued: ["-n", "-np", "-host", "-hostfile", "-x"] },
   {
-    commands: ["qemu-{aarch64,arm,riscv64,s390x,ppc64le,x86_64}{,-static}"],
+    commands: ["qemu-aarch64, qemu-aarch64-static, qemu-arm, qemu-arm-static, qemu-riscv64, qemu-s390x, qemu-ppc64le"],
     wraps: {},
     singleDash: true,
     valued: ["-L", "-cpu", "-E"],

@@ -16,23 +16,26 @@ export interface Match extends Command {
   readonly tail: readonly string[];
 }
 
-let commandsByProgram: Map<string, Command[]> | undefined;
+const commandsByProgram = new Map<string, Command[]>();
 let actionsByName: Map<string, Action> | undefined;
 
+/** An audit meets few programs, so only the lines that mention one are taken apart. */
 function commandsOf(program: string): readonly Command[] {
-  if (!commandsByProgram) {
-    commandsByProgram = new Map();
-    for (const entry of TOOLS.flat()) {
-      for (const command of namesIn(entry.commands)) {
-        const subcommands = command.split(" ");
-        const name = subcommands.shift() ?? "";
-        const known = commandsByProgram.get(name);
-        if (known) known.push({ entry, subcommands });
-        else commandsByProgram.set(name, [{ entry, subcommands }]);
+  let commands = commandsByProgram.get(program);
+  if (commands) return commands;
+  commandsByProgram.set(program, (commands = []));
+  for (const ecosystem of TOOLS) {
+    for (const entry of ecosystem) {
+      for (const line of entry.commands) {
+        if (!line.includes(program)) continue;
+        for (const command of namesIn([line])) {
+          const [name, ...subcommands] = command.split(" ");
+          if (name === program) commands.push({ entry, subcommands });
+        }
       }
     }
   }
-  return commandsByProgram.get(program) ?? [];
+  return commands;
 }
 
 /** Where each subcommand stands. Flags may come between them, and so may a word that can be a flag's value. */

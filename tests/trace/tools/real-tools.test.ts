@@ -12,8 +12,8 @@ const eslint = { ...js, "eslint.config.js": "module.exports = [{ rules: { 'prefe
 const go = {
   "go.mod": "module a\ngo 1.21\n",
   "a.go": "package a\nvar  X=1\n",
-  "b/b_test.go": 'package b\nimport "testing"\nfunc TestB(t *testing.T) { t.Fail() }\n',
 };
+const goTests = { ...go, "b/b_test.go": "package b\nfunc (" };
 const project = {
   "tsconfig.json": '{ "files": [], "references": [{ "path": "app" }] }',
   "app/tsconfig.json": '{ "compilerOptions": { "composite": true, "lib": ["es5"], "types": [] } }',
@@ -22,11 +22,11 @@ const project = {
 
 /** The command, its repository, and `gates` or the cause by which the defect goes unseen. */
 const CASES = [
-  ["ruff check", python, "gates"],
+  ["ruff check --select F401", python, "gates"],
   ["ruff check --exit-zero", python, "verdict-off"],
   ["ruff check --fix-only", python, "rewrites"],
-  ["ruff check --fix", python, "rewrites"],
-  ["ruff check --fix --exit-non-zero-on-fix", python, "gates"],
+  ["ruff check --select F401 --fix", { "a.py": "import os\n" }, "rewrites"],
+  ["ruff check --select F401 --fix --exit-non-zero-on-fix", { "a.py": "import os\n" }, "gates"],
   ["ruff check", { ...python, "ruff.toml": 'exclude = ["src"]' }, "no-input"],
   ["ruff check", { ...python, "ruff.toml": 'exclude = ["docs"]' }, "gates"],
   ["ruff format", python, "rewrites"],
@@ -59,12 +59,12 @@ const CASES = [
   ["tsc -p app --noEmit", project, "gates"],
   ["gofmt -l .", go, "lists-only"],
   ['test -z "$(gofmt -l .)"', go, "gates"],
-  ["go test", go, "no-input"],
-  ["go -C b test", go, "gates"],
+  ["go test", goTests, "no-input"],
+  ["go -C b test", goTests, "gates"],
 ];
 
 describe.for(CASES)("%s (case %$)", ([command, files, expected]) => {
-  test(`is traced as ${expected}`, () => {
+  test("is traced", () => {
     const causes = traceStep(command, files).checks.map(({ fate }) => fate.loss?.cause ?? fate.outcome);
     expect(causes.find((cause) => cause !== "gates") ?? causes[0]).toBe(expected);
   });
