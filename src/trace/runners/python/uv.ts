@@ -10,10 +10,10 @@ const VALUED = `--directory --project --config-file --cache-dir --color --allow-
   --preview-features --extra --no-extra --group --no-group --only-group --env-file --with -w --with-editable
   --with-requirements --package --python -p --python-platform --from --index --default-index --index-url -i
   --extra-index-url --find-links -f --index-strategy --keyring-provider --upgrade-package -P --upgrade-group
-  --resolution --prerelease --fork-strategy --exclude-newer --exclude-newer-package --reinstall-package --link-mode
+  --resolution --prerelease --prerelease-package --tls-ca-store --fork-strategy --exclude-newer --exclude-newer-package --reinstall-package --link-mode
   --config-setting --config-settings -C --config-settings-package --no-build-isolation-package --no-build-package
   --no-binary-package --no-sources-package --no-editable-package --refresh-package --constraints --constraint -c
-  --build-constraints -b --overrides --override --torch-backend --max-recursion-depth --version`.split(/\s+/);
+  --build-constraints -b --overrides --override --torch-backend --max-recursion-depth`.split(/\s+/);
 
 /** Reads the options before the next operand. `--directory` is allowed among those of any subcommand. */
 function readOptions(call: Call, args: readonly string[]): { here: Call; options: Arguments } {
