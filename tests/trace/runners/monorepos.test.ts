@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { fates, traceStep } from "../../support/trace.ts";
 import { monorepo, OFFLINE, scripts } from "./node-projects.ts";
@@ -57,13 +58,17 @@ const nx = (targets, config = {}) => ({
   "apps/web/jest.config.ts": "",
 });
 
+/** Nx only starts in a workspace from which its own package can be resolved. */
+const nxProgram = spawnSync("sh", ["-c", 'realpath "$(command -v nx)"'], { encoding: "utf8" }).stdout;
+const NODE_PATH = nxProgram.replace(/\/nx\/.*/s, "");
+
 // prettier-ignore
 describeRunner("Nx", ["nx"], [
   ["run-many", "nx run-many -t a b", nx({ a: { command: "true" }, b: { executor: "nx:run-commands", options: { commands: ["pytest"] } } }), "gates"],
   ["one target", "nx run web:a", nx({ a: { command: "pytest; true" } }), "lost sequence"],
   ["target defaults", "nx a web", nx({ a: { command: "true" }, b: { command: "pytest" } }, { targetDefaults: { a: { dependsOn: ["b"] } } }), "gates"],
   ["no project has the target", "nx run-many --target=test", nx({ tests: { command: "pytest" } }), "never_runs task-not-run"],
-], OFFLINE);
+], { ...OFFLINE, NODE_PATH });
 
 describe("what needs more than the runner", () => {
   // prettier-ignore

@@ -43,6 +43,8 @@ describeRunner("pnpm", ["pnpm"], [
   ["a filter that matches nothing", "pnpm --filter typo test", ONE_TESTED, "never_runs task-not-run"],
   ["--if-present", "pnpm run --if-present lint", scripts({}), "never_runs task-not-run"],
   ["a pattern", "pnpm run '/^a:/'", scripts({ "a:1": "true", "a:2": "pytest" }), "gates"],
+  ["flags after a script's name are its own", "pnpm go --filter @x/a", monorepo({ go: "pytest" }, {}, { go: "true" }), "absent"],
+  ["flags after test", "pnpm test --filter @x/a", monorepo({ test: "pytest" }, {}, { test: "ruff check" }), "absent"],
   ["-C", "pnpm -C packages/a test", ONE_TESTED, "gates"],
   ["exec in each", "pnpm -r exec pytest", ONE_TESTED, "gates"],
 ], OFFLINE);

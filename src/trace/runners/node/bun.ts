@@ -11,10 +11,8 @@ import { splitAtName, withoutLeadingDashes } from "./leading-flags.ts";
 import { findMonorepo, nearestPackage, type Package, scriptNames } from "./packages.ts";
 import { listing, missingScript, runInEach, skippedAsAbsent } from "./scripts.ts";
 
-const VALUED = [
-  ...["--cwd", "--filter", "-F", "--env-file", "--preload", "-r", "--shell", "--elide-lines", "--conditions"],
-  ...["-e", "--eval", "-p", "--print", "--define", "-d", "--tsconfig-override"],
-];
+const VALUED = `--cwd --filter -F --env-file --preload -r --shell --elide-lines --conditions -e --eval -p
+  --print --define -d --tsconfig-override`.split(/\s+/);
 
 /** The catalogue knows which flags of a built-in tool turn its verdict off. */
 const builtInTool =

@@ -45,20 +45,9 @@ export function traceRunAll(call: Call): Trace {
   return args.has("-r", "--race") ? firstToEnd(call, traces, "--race") : allOf(traces);
 }
 
-const CONCURRENTLY_VALUED = [
-  ...["-s", "--success", "-n", "--names", "--name-separator", "-m", "--max-processes", "-p", "--prefix", "--hide"],
-  ...[
-    "-c",
-    "--prefix-colors",
-    "-l",
-    "--prefix-length",
-    "-t",
-    "--timestamp-format",
-    "--restart-tries",
-    "--restart-after",
-  ],
-  ...["--kill-signal", "--kill-timeout", "--default-input-target", "--teardown"],
-];
+const CONCURRENTLY_VALUED = `-s --success -n --names --name-separator -m --max-processes -p --prefix --hide -c
+  --prefix-colors -l --prefix-length -t --timestamp-format --restart-tries --restart-after
+  --kill-signal --kill-timeout --default-input-target --teardown`.split(/\s+/);
 
 /** `npm:lint:*(!fix)` stands for one command for each script that matches. */
 function expandShorthand(call: Call, command: string): { name?: string; command: string }[] {

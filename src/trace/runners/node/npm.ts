@@ -9,10 +9,8 @@ import { located, named } from "./filters.ts";
 import { findMonorepo, nearestPackage, type Package, scriptOf } from "./packages.ts";
 import { listing, missingScript, npmSetting, runInEach, skippedAsAbsent } from "./scripts.ts";
 
-const VALUED = [
-  ...["--prefix", "-C", "--workspace", "-w", "--script-shell", "--loglevel", "--registry", "--cache", "--userconfig"],
-  ...["--package", "-p", "--call", "-c", "--tag", "--access", "--omit", "--include", "--location", "--node-options"],
-];
+const VALUED = `--prefix -C --workspace -w --script-shell --loglevel --registry --cache --userconfig --package
+  -p --call -c --tag --access --omit --include --location --node-options`.split(/\s+/);
 
 const isOn = (args: Arguments, flag: string): boolean => args.has(flag) && args.value(flag) !== "false";
 

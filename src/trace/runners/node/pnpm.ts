@@ -12,11 +12,8 @@ import { findMonorepo, nearestPackage, type Package, scriptNames } from "./packa
 import { listing, missingScript, npmSetting, runInEach, skippedAsAbsent, skippedScript } from "./scripts.ts";
 
 const FILTERS = ["--filter", "-F", "--filter-prod"];
-const VALUED = [
-  ...FILTERS,
-  ...["-C", "--dir", "--prefix", "--workspace-concurrency", "--reporter", "--loglevel", "--resume-from", "--package"],
-  ...["--test-pattern", "--changed-files-ignore-pattern", "--store-dir", "--registry"],
-];
+const VALUED = `--filter -F --filter-prod -C --dir --prefix --workspace-concurrency --reporter --loglevel
+  --resume-from --package --test-pattern --changed-files-ignore-pattern --store-dir --registry`.split(/\s+/);
 
 const SUBCOMMANDS: Subcommands = {
   ...SHARED_SUBCOMMANDS,

@@ -9,10 +9,8 @@ import { applyFilters } from "./filters.ts";
 import { dependenciesOf, findMonorepo, type Monorepo, nearestPackage, type Package, scriptOf } from "./packages.ts";
 import { listing, missingScript, runScript, skippedScript } from "./scripts.ts";
 
-const VALUED = [
-  ...["--filter", "-F", "--scope", "--concurrency", "--cwd", "--cache", "--cache-dir", "--output-logs", "--log-order"],
-  ...["--log-prefix", "--env-mode", "--team", "--token", "--api", "--ui", "--global-deps", "--root-turbo-json"],
-];
+const VALUED = `--filter -F --scope --concurrency --cwd --cache --cache-dir --output-logs --log-order
+  --log-prefix --env-mode --team --token --api --ui --global-deps --root-turbo-json`.split(/\s+/);
 
 const OTHER_SUBCOMMANDS: Subcommands = {
   prune: "provision",

@@ -11,10 +11,8 @@ import { splitAtName, withoutLeadingDashes } from "./leading-flags.ts";
 import { findMonorepo, nearestPackage, type Package, scriptOf } from "./packages.ts";
 import { listing, missingScript, runScript, skippedScript } from "./scripts.ts";
 
-const VALUED = [
-  ...["--cwd", "--cache-folder", "--modules-folder", "--mutex", "--network-timeout", "--network-concurrency"],
-  ...["--registry", "--use-yarnrc", "--require"],
-];
+const VALUED = `--cwd --cache-folder --modules-folder --mutex --network-timeout --network-concurrency --registry
+  --use-yarnrc --require`.split(/\s+/);
 
 /** Yarn 2 and later. */
 function isBerry(call: Call): boolean {

@@ -7,19 +7,7 @@ import { unknownTask } from "../common/subcommands.ts";
 import { expandVariables, splitAssignment, splitWords } from "../common/words.ts";
 import { environmentOf, inOrder, runWithShell } from "./commands.ts";
 
-const VALUED = [
-  "--makefile",
-  "-t",
-  "--task",
-  "-p",
-  "--profile",
-  "--cwd",
-  "-e",
-  "--env",
-  "--env-file",
-  "-l",
-  "--loglevel",
-];
+const VALUED = `--makefile -t --task -p --profile --cwd -e --env --env-file -l --loglevel`.split(/\s+/);
 
 /** The tasks that cargo-make brings along, by the Cargo subcommands that they come down to. */
 const PREDEFINED = new Map(

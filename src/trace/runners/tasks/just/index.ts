@@ -10,14 +10,10 @@ import { findRecipe, JUSTFILE_NAMES, loadModule } from "./modules.ts";
 import { ModuleRun } from "./run.ts";
 import type { Dependency, Recipe } from "./syntax.ts";
 
-const VALUED = [
-  ...["-f", "--justfile", "-d", "--working-directory", "--shell", "--shell-arg", "--color", "--command-color"],
-  ...["-E", "--dotenv-path", "--dotenv-filename", "--timestamp-format", "--tempdir", "--ceiling"],
-];
-const QUERIES = [
-  ...["-l", "--list", "--summary", "-s", "--show", "--dump", "--json", "--evaluate", "--variables", "--groups"],
-  ...["-V", "--version", "-h", "--help", "--fmt", "--init", "--completions", "--usage"],
-];
+const VALUED = `-f --justfile -d --working-directory --shell --shell-arg --color --command-color -E
+  --dotenv-path --dotenv-filename --timestamp-format --tempdir --ceiling`.split(/\s+/);
+const QUERIES = `-l --list --summary -s --show --dump --json --evaluate --variables --groups -V --version -h
+  --help --fmt --init --completions --usage`.split(/\s+/);
 
 interface Request {
   readonly call: Call;

@@ -1,6 +1,7 @@
 import { baseName } from "../../../../repo/tree.ts";
+import { assertion } from "../../../assertion.ts";
 import { allOf, doubting, exitsWith, failingWith, NOTHING, skipping, type Trace, via } from "../../../trace.ts";
-import { display, isKnown, Unknown } from "../../../value.ts";
+import { display, isKnown } from "../../../value.ts";
 import { inOrder, wordsOf } from "../commands.ts";
 import { brokenPromise } from "../names.ts";
 import { MakeStops } from "./expand.ts";
@@ -155,20 +156,18 @@ export class Builder {
   /** `$(error)` behind a condition on the repository's files is an assertion; behind any other it is a guard. */
   private recipe(target: string, rule: Rule, scope: Scope): Trace {
     const { call, expander } = this.run;
-    expander.lastUndecided = "";
+    const earlier = expander.undecided.length;
     try {
       return traceRecipe(this.run, target, rule, scope);
     } catch (error) {
       if (!(error instanceof MakeStops)) throw error;
-      if (
-        ![Unknown.repository, Unknown.product, Unknown.report].some((origin) => expander.lastUndecided.includes(origin))
-      ) {
-        return exitsWith(MAKE_FAILED);
-      }
-      const assertion = call
-        .with({ argv: ["make", target] })
-        .check({ tool: "make", kind: "assertion", basis: "assertion" });
-      return via(failingWith(assertion, MAKE_FAILED), expander.at, "$(error)");
+      const tested = assertion(
+        call.with({ argv: ["make", target] }),
+        expander.undecided.slice(earlier).at(-1) ?? "",
+        "make",
+      );
+      if (tested.checks.length === 0) return exitsWith(MAKE_FAILED);
+      return via(failingWith(tested, MAKE_FAILED), expander.at, "$(error)");
     }
   }
 

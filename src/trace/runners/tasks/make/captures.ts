@@ -19,9 +19,10 @@ export interface Capture {
 export function withCaptures(
   whole: Trace,
   captures: readonly Capture[],
-  detail: string,
+  branchesOnOutput: boolean,
   rerun: (failing: Check) => Trace,
 ): Trace {
+  const detail = "make drops the exit status of `$(shell …)`";
   const checks = captures.flatMap(({ trace, at }) =>
     trace.checks
       .filter(({ basis, kind }) => basis === "tool" && DELIBERATE_KINDS.has(kind))
@@ -30,7 +31,8 @@ export function withCaptures(
         const faulty = rerun(check);
         if (faulty.status !== whole.status) return { ...check, fate: gates(faulty.status) };
         const isRead = faulty.checks.some(({ argv }) => argv.some((arg) => arg.includes(Unknown.report)));
-        if (isRead) return { ...check, fate: untraced({ code: "verdict-from-output", at, detail }) };
+        if (isRead || branchesOnOutput)
+          return { ...check, fate: untraced({ code: "verdict-from-output", at, detail }) };
         return check.fate.outcome === "gates" ? { ...check, fate: lost({ cause: "substitution", at, detail }) } : check;
       }),
   );

@@ -25,8 +25,8 @@ export interface Effects {
 const MAX_LIST = 1_000_000;
 
 export class Expander {
-  /** The origins of the unknown values in the condition that was last left to chance. */
-  lastUndecided = "";
+  /** For each condition that was left to chance, the origins of its unknown values. */
+  readonly undecided: string[] = [];
   private readonly expanding = new Set<string>();
 
   constructor(
@@ -74,7 +74,7 @@ export class Expander {
   areEqual(left: string, right: string, written: string): boolean {
     const truth = equals(left, right);
     if (truth !== undefined) return truth;
-    this.lastUndecided = originsOf(left, right);
+    this.undecided.push(originsOf(left, right));
     return this.effects.choose(`${written}\0${left}\0${right}`, this.at);
   }
 

@@ -8,31 +8,24 @@ import type { MakeOptions } from "./options.ts";
 import { MAKE_FAILED } from "./recipe.ts";
 import { findTemplate, type Template } from "./template.ts";
 
-export const GENERATOR_FILES = [
-  ...["Makefile.am", "Makefile.in"],
-  ...[
-    "CMakeLists.txt",
-    "configure",
-    "configure.ac",
-    "Configure",
-    "Makefile.PL",
-    "config.m4",
-    "extconf.rb",
-    "premake5.lua",
-  ],
-];
+export const GENERATOR_FILES =
+  `Makefile.am Makefile.in CMakeLists.txt configure configure.ac Configure Makefile.PL config.m4
+  extconf.rb premake5.lua`.split(/\s+/);
 
 const PLUMBING = /^((un)?install([-_].*)?|(dist|maintainer-|mostly|real)?clean|help|depend)$/;
 const TESTS = /^(check|test|distcheck|installcheck|disttest|check-TESTS)$/;
 const PACKAGING = /^(dist(-\w+|dir)?|package(_source)?)$/;
 
-/** A folder that the job downloaded, or whose name has a release's version, holds someone else's sources. */
+const BUILD_FOLDER = /(^|[/_.-])(build|bld|out|obj|debug|release)/i;
+const RELEASE_FOLDER = /-v?\d+\.\d/;
+
+/** A folder that the repository lacks holds someone else's sources, unless it is there to build in. */
 function isForeign(call: Call): boolean {
-  if (call.workspace.writer(call.cwd)?.origin.includes(Unknown.fetched)) return true;
-  const isBuildFolder = /(^|[/_.-])(build|bld)/i.test(call.cwd);
-  if (call.repoPath() === undefined)
-    return !isBuildFolder || call.cwd.startsWith(`${WORKSPACE_ROOT}/`) || !isKnown(call.cwd);
-  return call.kind(".") === undefined && !isBuildFolder && /-v?\d+\.\d/.test(call.cwd);
+  const { cwd, workspace } = call;
+  if (call.kind(".")) return false;
+  if (!isKnown(cwd) || RELEASE_FOLDER.test(cwd) || workspace.writer(cwd)?.origin.includes(Unknown.fetched)) return true;
+  const isOtherCheckout = call.repoPath() === undefined && cwd.startsWith(`${WORKSPACE_ROOT}/`);
+  return isOtherCheckout || !(BUILD_FOLDER.test(cwd) || workspace.since(`made ${cwd}`));
 }
 
 export type TemplateReader = (template: Template, goal: string) => Trace;
@@ -45,6 +38,9 @@ export function traceGenerated(call: Call, { goals, letters }: MakeOptions, from
 
   const traceGoal = (goal: string): Trace => {
     if (PLUMBING.test(goal)) return activity("provision", "make");
+    if (!isKnown(call.cwd)) {
+      return call.unknown("dynamic-command", `the folder \`${display(call.cwd)}\` is only known at run time`);
+    }
     if (generator === undefined) {
       return isForeign(call) || call.repoPath() === undefined
         ? call.unknown("outside-repository", `the makefile in \`${display(call.cwd)}\` is not this repository's`)

@@ -1,6 +1,6 @@
 import type { Call } from "../../../call.ts";
 import { activity, type Check, exitsWith, type Trace } from "../../../trace.ts";
-import { display, isKnown } from "../../../value.ts";
+import { display, Unknown } from "../../../value.ts";
 import { acrossAlternatives } from "../alternatives.ts";
 import { inOrder, wordsOf } from "../commands.ts";
 import { Builder } from "./build.ts";
@@ -38,7 +38,7 @@ function traceMakefiles(call: Call, options: MakeOptions, makefiles: readonly st
     const run = new MakeRun(invocation, choose);
     const rerun = (failing: Check): Trace => traceRun(new MakeRun(invocation, choose, failing));
     const whole = traceRun(run);
-    return withCaptures(whole, run.captures, "make drops the exit status of `$(shell …)`", rerun);
+    return withCaptures(whole, run.captures, run.expander.undecided.join("").includes(Unknown.report), rerun);
   });
   if (trace.status === 0 || trace.checks.length > 0) return trace;
   return {
@@ -59,8 +59,6 @@ export function traceMake(started: Call): Trace {
   const { args } = options;
   if (args.has("-v", "--version", "-h", "--help")) return activity("bookkeeping", "make");
   const call = args.values("-C", "--directory").reduce((outer, cwd) => outer.with({ cwd }), started);
-  if (!isKnown(call.cwd))
-    return call.unknown("dynamic-command", `the folder \`${display(call.cwd)}\` is only known at run time`);
 
   const given = args.values("-f", "--file", "--makefile");
   const makefile = committedMakefile(call);

@@ -1,10 +1,8 @@
 import { Arguments } from "../../../arguments.ts";
 import { type Assignment, parseAssignment } from "./syntax.ts";
 
-const VALUED = [
-  ...["-f", "--file", "--makefile", "-C", "--directory", "-I", "--include-dir", "-E", "--eval"],
-  ...["-o", "--old-file", "--assume-old", "-W", "--what-if", "--new-file", "--assume-new"],
-];
+const VALUED = `-f --file --makefile -C --directory -I --include-dir -E --eval -o --old-file --assume-old -W
+  --what-if --new-file --assume-new`.split(/\s+/);
 
 /** The flags that bear on what runs or fails, by the letter under which `MAKEFLAGS` hands them to a sub-make. */
 const SPELLINGS = {

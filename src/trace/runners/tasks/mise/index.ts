@@ -10,21 +10,7 @@ import { appendText, fitsPattern, joinWords, splitWords } from "../../common/wor
 import { environmentOf, inOrder, runWithShell } from "../commands.ts";
 import { loadProject, type MiseProject, type MiseTask } from "./config.ts";
 
-const VALUED = [
-  "-C",
-  "--cd",
-  "-E",
-  "--env",
-  "-j",
-  "--jobs",
-  "-o",
-  "--output",
-  "-t",
-  "--tool",
-  "-s",
-  "--shell",
-  "--timeout",
-];
+const VALUED = `-C --cd -E --env -j --jobs -o --output -t --tool -s --shell --timeout`.split(/\s+/);
 
 class MiseRun {
   private readonly done = new Set<string>();

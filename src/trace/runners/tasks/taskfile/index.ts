@@ -14,10 +14,8 @@ import { runTaskShell, VariableResolver } from "./variables.ts";
 
 const TASK_FAILED = 201;
 
-const VALUED = [
-  ...["-d", "--dir", "-t", "--taskfile", "-o", "--output", "--output-group-begin", "--output-group-end"],
-  ...["-C", "--concurrency", "-I", "--interval", "--sort", "--timeout"],
-];
+const VALUED = `-d --dir -t --taskfile -o --output --output-group-begin --output-group-end -C --concurrency -I
+  --interval --sort --timeout`.split(/\s+/);
 const QUERIES = ["-l", "--list", "-a", "--list-all", "--summary", "--status", "--version", "-h", "--help", "--init"];
 
 /** A task about to run. */
