@@ -6,6 +6,8 @@ import { openTree } from "./repo/open.ts";
 import { fileSource } from "./repo/source.ts";
 
 export type * from "./audit/report.ts";
+export type { Change, DiffReport } from "./diff/change.ts";
+export { diffRevisions as diff } from "./diff/index.ts";
 export { InputError } from "./repo/errors.ts";
 export type { Location } from "./repo/source.ts";
 

@@ -1,7 +1,7 @@
 import { readCi } from "../ci/index.ts";
 import { Repo } from "../repo/repo.ts";
 import type { Tree } from "../repo/tree.ts";
-import { observe } from "../trace/pipeline/index.ts";
+import { observe, type Observed } from "../trace/pipeline/index.ts";
 import { Boundary } from "./boundary/index.ts";
 import { configEdges } from "./edges/configs.ts";
 import { deployEdges, outsideEdges, reviewEdges } from "./edges/gates.ts";
@@ -15,7 +15,7 @@ import { overviewOf } from "./overview.ts";
 import { describePipelines } from "./pipelines.ts";
 import { type Edge, type Report, SCHEMA_VERSION } from "./report.ts";
 import { withRoutes } from "./routes.ts";
-import { FINDERS } from "./rules/index.ts";
+import { BOUNDARY_FINDERS, FALSE_GREEN_FINDERS } from "./rules/index.ts";
 import { blocksMerge } from "./rules/required.ts";
 import { summarise } from "./summary.ts";
 import { applyWaivers } from "./waivers/apply.ts";
@@ -24,19 +24,21 @@ export interface AuditSettings {
   readonly mergeRules?: MergeRules;
   /** The date against which waivers expire, as 2030-12-31. */
   readonly today?: string;
+  /** Leaves out what does not bear on the checks that CI runs: other edges, gaps, bypasses and waivers. */
+  readonly checksOnly?: boolean;
 }
+
+export const currentDate = (): string => new Date().toISOString().slice(0, 10);
 
 /** A report, with what it was made from. */
 export interface Audit {
   readonly report: Report;
   readonly repo: Repo;
   readonly steps: readonly TracedStep[];
+  readonly relays: Observed["relays"];
 }
 
-export function examine(
-  tree: Tree,
-  { mergeRules, today = new Date().toISOString().slice(0, 10) }: AuditSettings = {},
-): Audit {
+export function examine(tree: Tree, { mergeRules, today = currentDate(), checksOnly }: AuditSettings = {}): Audit {
   const repo = new Repo(tree);
   const { pipelines, unread, unsupported, outside } = readCi(repo);
   const observed = observe(repo, pipelines, (statusName) => isRequired(mergeRules, statusName));
@@ -46,14 +48,14 @@ export function examine(
   const gates = [...outsideEdges(observed.jobs, outside, ids), ...deployEdges(observed.jobs, ids)];
   // Without CI there is nothing to set the repository's other files against.
   const others =
-    pipelines.length === 0
+    pipelines.length === 0 || checksOnly
       ? []
       : [
           ...configEdges(repo, steps, ids),
           ...scriptEdges(repo, steps, ids),
           ...reviewEdges(repo, boundary.owners, mergeRules, ids),
         ];
-  const raised = FINDERS.flatMap((find) =>
+  const raised = [...FALSE_GREEN_FINDERS, ...(checksOnly ? [] : BOUNDARY_FINDERS)].flatMap((find) =>
     find({ repo, steps, edges: [...steps.map(({ edge }) => edge), ...gates, ...others], observed, mergeRules }),
   );
 
@@ -67,7 +69,7 @@ export function examine(
     [...steps.map(complete), ...gates, ...others].sort((a, b) => byLocation(a.location, b.location)),
   );
   const all = completeFindings(raised, repo);
-  const { findings, waivers } = applyWaivers(repo, all, edges, today);
+  const { findings, waivers } = checksOnly ? { findings: all, waivers: [] } : applyWaivers(repo, all, edges, today);
   const report: Report = {
     schemaVersion: SCHEMA_VERSION,
     summary: {
@@ -84,7 +86,7 @@ export function examine(
     unread,
     unsupported,
   };
-  return { report, repo, steps };
+  return { report, repo, steps, relays: observed.relays };
 }
 
 export const auditTree = (tree: Tree, settings?: AuditSettings): Report => examine(tree, settings).report;

@@ -1,16 +1,13 @@
 import { join } from "node:path";
-import { type Command, Option } from "commander";
-import { type Report, SEVERITIES, type Severity } from "../audit/report.ts";
+import type { Command } from "commander";
+import type { Report } from "../audit/report.ts";
 import { BASELINE_FILE, baselineText } from "../audit/waivers/read.ts";
 import { count } from "../audit/wording.ts";
 import { AUDIT_FORMATS, type Format } from "../report/formats.ts";
-import { deliver, terminalFor } from "./output.ts";
+import { deliver, type OutputFlags, reaches, terminalFor, withOutputFlags } from "./output.ts";
 import { auditSubject, type SubjectFlags, withSubjectFlags } from "./subject.ts";
 
-interface AuditFlags extends SubjectFlags {
-  format: Format;
-  output?: string;
-  failOn: Severity | "never";
+interface AuditFlags extends SubjectFlags, OutputFlags<Format> {
   all?: boolean;
   writeBaseline?: boolean;
 }
@@ -20,11 +17,6 @@ Examples:
   groundwire audit
   groundwire audit ../other --rev origin/main --format json
   groundwire audit --rules ruleset.json --format html --output report.html`;
-
-function fails(report: Report, level: AuditFlags["failOn"]): boolean {
-  const failing = level === "never" ? [] : SEVERITIES.slice(0, SEVERITIES.indexOf(level) + 1);
-  return report.unread.length > 0 || report.findings.some(({ severity }) => failing.includes(severity));
-}
 
 /** What the old baseline still hides stays in, and what is fixed drops out. */
 function writeBaseline(folder: string, { findings, waivers }: Report): void {
@@ -44,16 +36,7 @@ export function addAuditCommand(program: Command): void {
     .command("audit", { isDefault: true })
     .description("say for every CI step whether a defect can turn it red, and why")
     .argument("[dir]", "the repository's root folder", ".");
-  withSubjectFlags(command)
-    .addOption(
-      new Option("--format <format>", "how to write the report").choices(Object.keys(AUDIT_FORMATS)).default("text"),
-    )
-    .option("--output <file>", "write the report to a file")
-    .addOption(
-      new Option("--fail-on <level>", "the least severity that gives exit status 1")
-        .choices([...SEVERITIES, "never"])
-        .default("error"),
-    )
+  withOutputFlags(withSubjectFlags(command), Object.keys(AUDIT_FORMATS))
     .option("--all", "list every edge and finding, provisioning too")
     .option(
       "--write-baseline",
@@ -67,6 +50,6 @@ export function addAuditCommand(program: Command): void {
         await AUDIT_FORMATS[flags.format](audit, { ...terminalFor(flags.output), all: flags.all === true }),
         flags.output,
       );
-      process.exitCode = Number(fails(audit.report, flags.failOn));
+      process.exitCode = Number(audit.report.unread.length > 0 || reaches(audit.report.findings, flags.failOn));
     });
 }

@@ -3,6 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../repo/errors.ts";
 import { inert } from "../report/terminal.ts";
 import { addAuditCommand } from "./audit.ts";
+import { addDiffCommand } from "./diff.ts";
 import { addExplainCommand } from "./explain.ts";
 import { addFixCommand } from "./fix.ts";
 
@@ -13,6 +14,7 @@ export async function main(args: readonly string[]): Promise<void> {
   addAuditCommand(program);
   addExplainCommand(program);
   addFixCommand(program);
+  addDiffCommand(program);
   try {
     await program.parseAsync(args, { from: "user" });
   } catch (error) {

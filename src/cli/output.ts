@@ -1,6 +1,28 @@
 import { writeFileSync } from "node:fs";
+import { type Command, Option } from "commander";
+import { SEVERITIES, type Severity } from "../audit/report.ts";
 import { InputError } from "../repo/errors.ts";
 import type { TerminalOptions } from "../report/terminal.ts";
+
+export interface OutputFlags<Format> {
+  format: Format;
+  output?: string;
+  failOn: Severity | "never";
+}
+
+export const withOutputFlags = (command: Command, formats: readonly string[]): Command =>
+  command
+    .addOption(new Option("--format <format>", "how to write the result").choices(formats).default("text"))
+    .option("--output <file>", "write the result to a file")
+    .addOption(
+      new Option("--fail-on <level>", "the least severity that gives exit status 1")
+        .choices([...SEVERITIES, "never"])
+        .default("error"),
+    );
+
+/** Whether anything is at least as grave as the failing level. */
+export const reaches = (items: readonly { readonly severity: Severity }[], level: Severity | "never"): boolean =>
+  level !== "never" && items.some(({ severity }) => SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(level));
 
 const PLAIN_WIDTH = 120;
 
@@ -14,12 +36,14 @@ export function terminalFor(file: string | undefined): TerminalOptions {
   };
 }
 
+/** A reader such as `head` may close the pipe early, which is no fault. */
+function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
+  if (error.code !== "EPIPE") throw error;
+}
+
 export function deliver(text: string, file: string | undefined): void {
   if (file === undefined) {
-    // A reader such as `head` may close the pipe early, which is no fault.
-    process.stdout.once("error", (error: NodeJS.ErrnoException) => {
-      if (error.code !== "EPIPE") throw error;
-    });
+    if (process.stdout.listenerCount("error") === 0) process.stdout.on("error", ignoreClosedPipe);
     process.stdout.write(text);
     return;
   }

@@ -7,6 +7,10 @@ import { baseName, childPath, type EntryKind, indexFolders, parentPath, type Tre
 const SYMLINK_MODE = "120000";
 /** Linux gives up on a path after this many links. */
 const MAX_LINKS = 40;
+const LIKELY_READ =
+  /^[^/]+$|^(\.github|\.circleci|\.?ci|scripts?|bin|hack|tasks|rakelib)\/|^[^/]+\/([^/]+\/)?(package\.json|conftest\.py|Makefile)$/;
+const NEVER_READ = /\.(md|rst|txt|png|jpe?g|gif|svg|pdf|lock|sum|c|h)$|-lock\./;
+const MAX_READ_AHEAD = 400;
 
 /** A revision read from git's objects. When `folder` lies below the top of the repository, it is the root. */
 export class GitTree implements Tree {
@@ -15,10 +19,13 @@ export class GitTree implements Tree {
   private readonly folders: Map<string, string[]>;
   /** Each object's bytes, or why they cannot be had. */
   private readonly contents = new Map<string, Buffer | string>();
+  private hasReadAhead = false;
 
+  /** What `sibling`, another revision of the same repository, has read is not read again. */
   constructor(
     private readonly folder: string,
     revision: string,
+    sibling?: GitTree,
   ) {
     this.commit = resolveCommit(folder, revision);
     const listing = git(folder, ["ls-tree", "-r", "-z", this.commit]);
@@ -29,6 +36,10 @@ export class GitTree implements Tree {
       if (type === "blob" && id) this.blobs.set(row.slice(tab + 1), { id, isLink: mode === SYMLINK_MODE });
     }
     this.folders = indexFolders(this.blobs.keys());
+    for (const { id } of sibling ? this.blobs.values() : []) {
+      const content = sibling?.contents.get(id);
+      if (content !== undefined) this.contents.set(id, content);
+    }
   }
 
   kind(path: string): EntryKind | undefined {
@@ -50,10 +61,25 @@ export class GitTree implements Tree {
     return content;
   }
 
+  /** The files that differ from those of another revision. */
+  changedSince(other: GitTree): string[] {
+    return [...new Set([...other.blobs.keys(), ...this.blobs.keys()])].filter(
+      (path) => this.blobs.get(path)?.id !== other.blobs.get(path)?.id,
+    );
+  }
+
   prefetch(paths: readonly string[]): void {
-    const ids = new Set(paths.flatMap((path) => this.blobs.get(path)?.id ?? []));
-    const wanted = [...ids].filter((id) => !this.contents.has(id));
-    if (wanted.length === 0) return;
+    const missing = (some: readonly string[]): string[] =>
+      some.flatMap((path) => this.blobs.get(path)?.id ?? []).filter((id) => !this.contents.has(id));
+    if (missing(paths).length === 0) return;
+    // Starting git costs as much as reading hundreds of small files, so the first read brings the likely ones too.
+    const likely = this.hasReadAhead
+      ? []
+      : [...this.blobs.keys()]
+          .filter((path) => LIKELY_READ.test(path) && !NEVER_READ.test(path))
+          .slice(0, MAX_READ_AHEAD);
+    this.hasReadAhead = true;
+    const wanted = [...new Set(missing([...paths, ...likely]))];
     const { stdout } = git(this.folder, ["cat-file", "--batch"], `${wanted.join("\n")}\n`);
     let offset = 0;
     for (const id of wanted) {

@@ -3,6 +3,9 @@ import { chainText, listOf, shortLocation } from "../audit/wording.ts";
 import { formatLocation } from "../repo/source.ts";
 import { clip, type Colours, inert, wrap } from "./terminal.ts";
 
+/** A finding, or a change that is shown like one. */
+type Shown = Omit<Finding, "category" | "edge"> & Partial<Pick<Finding, "category">>;
+
 export const paint = (colours: Colours, severity: Severity) =>
   ({ error: colours.red, warning: colours.yellow, note: colours.cyan })[severity];
 
@@ -19,8 +22,8 @@ export function codeFrame(excerpt: Excerpt, marked: number, marker: string, colo
 }
 
 /** A fault in a script that several steps call is shown once. */
-export function byPlace(findings: readonly Finding[]): [Finding, ...Finding[]][] {
-  const groups = new Map<string, [Finding, ...Finding[]]>();
+export function byPlace<T extends Shown>(findings: readonly T[]): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
   for (const finding of findings) {
     const key = `${finding.rule} ${formatLocation(finding.location)} ${finding.category === "false_green" ? "" : finding.message}`;
     const group = groups.get(key);
@@ -30,7 +33,7 @@ export function byPlace(findings: readonly Finding[]): [Finding, ...Finding[]][]
   return [...groups.values()];
 }
 
-export function findingLines(findings: readonly Finding[], colours: Colours, width: number): string[] {
+export function findingLines(findings: readonly Shown[], colours: Colours, width: number): string[] {
   return byPlace(findings).flatMap(([{ rule, severity, message, location, excerpt, chain, remedy }, ...others]) => {
     const tint = paint(colours, severity);
     const otherSteps = others.flatMap((other) => other.chain.slice(0, 1).map(shortLocation));

@@ -15,9 +15,18 @@ export function assertion(call: Call, origins: string, program: string, kind: Ch
     return call.check({ tool, kind: "assertion", basis: "model", because });
   }
   if (origins.includes(Unknown.results)) return call.check({ tool, kind, basis: "relay" });
+  // A figure that a query took from a report means what it says, unlike a search of a log.
+  if (origins.includes(Unknown.report) && origins.includes(Unknown.product))
+    return call.check({ tool, kind, basis: "assertion", readsReport: true });
   if (origins.includes(Unknown.report)) {
     const detail = `\`${tool}\` takes the verdict from a tool's output, and what that says on a failure is not known`;
-    return call.check({ tool, kind, basis: "assertion", fate: untraced({ code: "verdict-from-output", at, detail }) });
+    return call.check({
+      tool,
+      kind,
+      basis: "assertion",
+      readsReport: true,
+      fate: untraced({ code: "verdict-from-output", at, detail }),
+    });
   }
   if (origins.includes(Unknown.product) || origins.includes(Unknown.repository)) {
     return call.check({ tool, kind, basis: "assertion" });

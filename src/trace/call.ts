@@ -44,7 +44,7 @@ export interface CallChanges {
   readonly at?: Location;
 }
 
-export interface CheckSpec extends Pick<Check, "signal" | "because"> {
+export interface CheckSpec extends Pick<Check, "signal" | "because" | "readsReport"> {
   readonly tool: string;
   readonly kind: CheckKind;
   readonly basis?: Basis;
@@ -145,11 +145,11 @@ export class Call {
   /** This call as one check. It gates unless `fate` says otherwise. */
   check(spec: CheckSpec): Trace {
     const { argv, cwd, env } = this;
-    const { tool, kind, basis = "tool", fate = gates(), signal, because } = spec;
+    const { tool, kind, basis = "tool", fate = gates(), signal, because, readsReport } = spec;
     const key = [tool, kind, cwd, ...this.args].join("\0");
     return {
       status: 0,
-      checks: [{ key, tool, kind, basis, argv, cwd, env, chain: [], fate, signal, because }],
+      checks: [{ key, tool, kind, basis, argv, cwd, env, chain: [], fate, signal, because, readsReport }],
       activities: [],
       stdout: OUTPUT_ORIGINS[basis],
     };

@@ -45,7 +45,11 @@ export function dispatch(call: Call): Trace {
   const [command = ""] = call.argv;
   const isPath = /[/\\]/.test(command);
   const committed = isPath && !COMMITTED_LAUNCHERS.has(call.program) ? traceExecutable(call) : undefined;
-  const trace = committed ?? traceByName(call) ?? traceOwnProgram(call);
+  const named = committed ?? traceByName(call);
+  // In its own repository a tool that only prints its version, or that asks a model, is the product under test.
+  const mayBeOwn =
+    !named || (!committed && (/^--(version|help)$/.test(call.args.join(" ")) || named.checks[0]?.basis === "model"));
+  const trace = (mayBeOwn ? traceOwnProgram(call) : undefined) ?? named;
   if (trace) return trace;
   const shown = display(command);
   if (!isKnown(command)) return call.unknown("dynamic-command", `the command \`${shown}\` is only known at run time`);

@@ -58,6 +58,10 @@ export interface Check {
   readonly fate: Fate;
   /** What the process prints and writes when this check fails, where that can be known to differ. */
   readonly signal?: { readonly stdout?: string; readonly writes?: Writes };
+  /** Where a script that leads to it was replaced with another revision's, which the change cannot edit. */
+  readonly restoredAt?: Location;
+  /** It tests what another check printed, and so may stand in for that check's lost status. */
+  readonly readsReport?: boolean;
   /** For `rerecorded`, `model` and `author`: what makes the verdict the author's own, and where. */
   readonly because?: { readonly at: Location; readonly detail: string };
 }

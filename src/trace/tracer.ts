@@ -8,8 +8,8 @@ import { traceCmd } from "./cmd/index.ts";
 import { tracePowerShell } from "./powershell/index.ts";
 import { traceShell } from "./shell/index.ts";
 import { traceAction } from "./tools/index.ts";
-import { type Trace, via } from "./trace.ts";
-import { display } from "./value.ts";
+import { mapChecks, type Trace, via } from "./trace.ts";
+import { display, isKnown } from "./value.ts";
 import { resolvePath, type Workspace, WORKSPACE_ROOT } from "./workspace.ts";
 
 /** Commands that one step may interpret. Real steps stay far below; only a fan-out made to hurt reaches it. */
@@ -75,7 +75,7 @@ export class StepTracer implements Tracer {
     try {
       const trace = dispatch(call);
       this.noteEffects(call, trace);
-      return trace;
+      return this.workspace.since("restored") ? this.markRestored(call, trace) : trace;
     } catch (error) {
       if (error instanceof UnreadableFile) return call.unknown("unreadable-file", error.message);
       throw error;
@@ -101,6 +101,19 @@ export class StepTracer implements Tracer {
     const trace =
       traceAction(call, work) ?? call.unknown("unknown-action", `\`${work.name}\` is not in the catalogue`, work.name);
     this.noteEffects(call, trace);
+    return trace;
+  }
+
+  private markRestored(call: Call, trace: Trace): Trace {
+    const script = call.argv.slice(0, 3).find((arg) => call.kind(arg) === "file");
+    for (
+      let path = call.resolve(script ?? ".");
+      path.length > WORKSPACE_ROOT.length && script && isKnown(path);
+      path = resolvePath(path, "..")
+    ) {
+      const restoredAt = this.workspace.since(`restored ${path}`);
+      if (restoredAt) return mapChecks(trace, (check) => ({ ...check, restoredAt }));
+    }
     return trace;
   }
 

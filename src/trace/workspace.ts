@@ -29,6 +29,9 @@ export type Fact =
   /** `git add` or its like has hidden the working tree's changes from a plain `git diff`. */
   | "staged"
   | "downloaded"
+  /** The file or folder at this absolute path was checked out from another revision. */
+  | `restored ${string}`
+  | "restored"
   /** An empty folder was made at this absolute path. */
   | `made ${string}`
   /** A process was left running in the background. */

@@ -1,7 +1,7 @@
 import { orUndefined, type Repo } from "../../repo/repo.ts";
 import type { Location } from "../../repo/source.ts";
 import { childPath } from "../../repo/tree.ts";
-import { findLine } from "../locations.ts";
+import { findLine, plainLocation } from "../locations.ts";
 import type { Oracle } from "../report.ts";
 import type { Sighting } from "../sightings.ts";
 import type { Profile } from "./profile.ts";
@@ -67,10 +67,16 @@ function testOracle(repo: Repo, { check }: Sighting, { folder }: Profile): Oracl
 export const FROM_DEFAULT_BRANCH = new Set(["pull_request_target", "workflow_run"]);
 
 export function oracleOf(repo: Repo, sighting: Sighting, profile: Profile): Oracle {
-  const { basis, kind, argv } = sighting.check;
+  const { basis, kind, argv, restoredAt } = sighting.check;
   const plain = (source: Oracle["source"], detail: string): Oracle => ({ source, detail, evidence: [] });
   if (basis === "model") return plain("model", "a language model decides what is right");
   if (basis === "rerecorded") return plain("generated", "the expected values are written by the code under test");
+  if (restoredAt)
+    return {
+      source: "base_branch",
+      detail: "the judge is restored from another revision, which the change cannot edit",
+      evidence: [plainLocation(restoredAt)],
+    };
   if (sighting.seen.every(({ run }) => FROM_DEFAULT_BRANCH.has(run.trigger.event)))
     return plain("base_branch", "the judge is the default branch's copy, which the change cannot edit");
   if (kind === "test") return testOracle(repo, sighting, profile);

@@ -45,11 +45,11 @@ const BEARINGS: readonly (readonly [RegExp, Bearing])[] = [
     "excludes",
   ],
   [
-    /(^|\.)((extend-)?select|enable(-error-code)?|testpaths|include|test-match|extends|type-checking-mode|level)$/,
+    /(^|\.)((extend-)?select|enable(-error-code)?|testpaths|include|test-match|extends|dir|type-checking-mode|level)$/,
     "selects",
   ],
   [
-    /(^|\.)((xfail-)?strict[\w-]*|disallow-[\w-]+|warn-[\w-]+|check-untyped-defs|report-[\w-]+|no-(implicit|unused|unchecked|fallthrough)-[\w-]+|exact-optional-property-types|enabled)$|(^|\.)rules\.[^.]+$/,
+    /(^|\.)((xfail-)?strict[\w-]*|disallow-[\w-]+|warn-[\w-]+|check-untyped-defs|report-[\w-]+|no-(implicit|unused|unchecked|fallthrough)-[\w-]+|exact-optional-property-types|enabled|all-(targets|features|files)|workspace|race|doctest-modules)$|(^|\.)rules\.[^.]+$/,
     "strictness",
   ],
 ];

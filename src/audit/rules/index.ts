@@ -9,11 +9,14 @@ import type { Finder, Rule } from "./rule.ts";
 import { findSkippableChecks, SKIP_RULES } from "./skippable.ts";
 import { findSummaryFaults, SUMMARY_RULES } from "./summary-job.ts";
 
-export const FINDERS: readonly Finder[] = [
+export const FALSE_GREEN_FINDERS: readonly Finder[] = [
   findLostChecks,
   findEmptyPromises,
   findOwnVerdicts,
   findSummaryFaults,
+];
+
+export const BOUNDARY_FINDERS: readonly Finder[] = [
   findSkippableChecks,
   findEditableJudges,
   findUnrequiredChecks,

@@ -1,5 +1,5 @@
 import type { Decision } from "../../ci/pipeline.ts";
-import { matchesFilter } from "../../ci/github/filters.ts";
+import { acceptsPath, pathFilterOf } from "../../ci/github/filters.ts";
 import { formatLocation, type Location } from "../../repo/source.ts";
 import type { Observation } from "../../trace/pipeline/observation.ts";
 import { gatingChecks, type TracedStep } from "../edges/steps.ts";
@@ -34,7 +34,7 @@ const BY_PATH = bypass(
 
 export const SKIP_RULES = [BY_MESSAGE, BY_BRANCH, BY_LABEL, BY_PATH];
 
-interface Way {
+export interface Way {
   readonly rule: Rule;
   readonly severity?: Severity;
   readonly at: Location;
@@ -42,7 +42,7 @@ interface Way {
   readonly lead: string;
 }
 
-const openConditions = ({ run, condition }: Observation): Decision[] =>
+export const openConditions = ({ run, condition }: Observation): Decision[] =>
   [...run.conditions, condition].filter(({ holds, text }) => holds === undefined && text);
 
 /** What the author of a change can set, as each CI system names it. */
@@ -53,7 +53,7 @@ const AUTHOR_SETS: readonly (readonly [RegExp, Rule, string])[] = [
   [/labels\.\*\.name|label\.name|CI_MERGE_REQUEST_LABELS/, BY_LABEL, "label"],
 ];
 
-function waysThroughCondition({ text = "", at }: Decision): Way[] {
+export function waysThroughCondition({ text = "", at }: Decision): Way[] {
   return AUTHOR_SETS.flatMap(([pattern, rule, noun]) => {
     const match = pattern.exec(text);
     if (!match || !at) return [];
@@ -96,13 +96,8 @@ function waysThroughBranchFilter(early: readonly Observation[]): Way[] {
 }
 
 function waysThroughPathFilter(early: readonly Observation[], { controls = [] }: ReportCheck): Way[] {
-  const filters = early.map(({ run }) => run.trigger.filters);
-  const filter = filters[0]?.get("paths") ?? filters[0]?.get("paths-ignore");
-  const isLeftOut = (path: string): boolean =>
-    filters.every((each) => {
-      const [only, except] = [each?.get("paths"), each?.get("paths-ignore")];
-      return only ? !matchesFilter(only.patterns, path) : except !== undefined && matchesFilter(except.patterns, path);
-    });
+  const filter = early[0] && pathFilterOf(early[0].run.trigger);
+  const isLeftOut = (path: string): boolean => !early.some(({ run }) => acceptsPath(run.trigger, path));
   const missed = filter && controls.find(({ path, exists, role }) => exists && role !== "pipeline" && isLeftOut(path));
   return missed ? [{ rule: BY_PATH, at: filter.at, lead: `a change to ${code(missed.path)} alone does not run` }] : [];
 }

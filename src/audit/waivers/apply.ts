@@ -2,6 +2,7 @@ import picomatch from "picomatch/posix";
 import type { Repo } from "../../repo/repo.ts";
 import { linesOf } from "../locations.ts";
 import type { Edge, Finding, Waiver } from "../report.ts";
+import { RULES } from "../rules/index.ts";
 import { baselineWaivers, commentWaivers, configuredWaivers, type WrittenWaiver } from "./read.ts";
 
 const isComment = (line: string | undefined): boolean => /^\s*(#|\/\/|REM\b)/.test(line ?? "");
@@ -38,7 +39,12 @@ export function applyWaivers(
     ...all.map(({ location }) => location.path),
     ...edges.flatMap(({ evidence }) => evidence.map(({ path }) => path)),
   ]);
-  const written = [...commentWaivers(repo, paths), ...configuredWaivers(repo), ...baselineWaivers(repo)];
+  // A waiver for a kind of change concerns `diff` alone.
+  const written = [
+    ...commentWaivers(repo, paths),
+    ...configuredWaivers(repo).filter(({ rule }) => RULES.some(({ id }) => id === rule)),
+    ...baselineWaivers(repo),
+  ];
   const byId = new Map(written.length > 0 ? edges.map((edge) => [edge.id, edge]) : []);
   const hidden = new Set<Finding>();
   const waivers = written.map((waiver): Waiver => {

@@ -4,6 +4,7 @@ import type { Repo } from "../../repo/repo.ts";
 import { formatLocation, type Location } from "../../repo/source.ts";
 import { plainLocation } from "../locations.ts";
 import type { Finding, Waiver } from "../report.ts";
+import { KINDS } from "../rules/changes.ts";
 import { RULES } from "../rules/index.ts";
 
 export const CONFIG_FILE = "groundwire.toml";
@@ -29,7 +30,7 @@ function checkKeys(table: Data, known: readonly string[]): void {
 
 function validated(waiver: WrittenWaiver): WrittenWaiver {
   const { location, rule, reason, expires } = waiver;
-  if (!RULES.some(({ id }) => id === rule))
+  if (![...RULES, ...Object.values(KINDS)].some(({ id }) => id === rule))
     refuse(location, rule ? `no rule is named "${rule}"` : "a waiver needs a rule");
   if (reason.trim() === "") refuse(location, `the waiver of ${rule} needs a reason`);
   if (expires !== undefined && !(/^\d{4}-\d\d-\d\d$/.test(expires) && Date.parse(expires) > 0))

@@ -1,4 +1,5 @@
 import { escapeRegExp, tameRegExp } from "../../trace/pattern.ts";
+import type { Trigger } from "../pipeline.ts";
 
 /** In GitHub's filters `?` and `+` repeat the character before them, as in a regular expression. */
 const filterSource = (pattern: string): string =>
@@ -13,4 +14,12 @@ export function matchesFilter(patterns: readonly string[], name: string): boolea
     tameRegExp(`^${filterSource(pattern.replace(/^!/, ""))}$`, "")?.test(name),
   );
   return deciding !== undefined && !deciding.startsWith("!");
+}
+
+export const pathFilterOf = ({ filters }: Trigger) => filters?.get("paths") ?? filters?.get("paths-ignore");
+
+/** Whether a change to this file alone starts the trigger. */
+export function acceptsPath(trigger: Trigger, path: string): boolean {
+  const filter = pathFilterOf(trigger);
+  return !filter || matchesFilter(filter.patterns, path) === trigger.filters?.has("paths");
 }

@@ -74,7 +74,7 @@ export function applyConsequences(traces: readonly Trace[], isCommitted: (name: 
         (kind === "drift" || tool === "test" || tool === "if" || tool === "grep")
       )
         later.comparison = check;
-      if (fate.outcome === "untraced" && fate.doubt.code === "verdict-from-output") later.outputReader = check;
+      if (check.readsReport && fate.outcome !== "lost") later.outputReader = check;
       if (fate.outcome === "gates" || basis === "opaque")
         for (const name of reportFiles(check)) later.fileReaders.set(name, check);
       return settled ?? [];

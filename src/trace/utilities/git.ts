@@ -54,7 +54,7 @@ const git: Reader = (outer) => {
   const global = new Arguments(outer.args, { valued: ["-C", "-c", "--git-dir", "--work-tree"], stopAtOperand: true });
   const call = outer.with({ cwd: global.value("-C") });
   const [subcommand = "", ...rest] = global.operands;
-  const args = new Arguments(rest, { valued: ["-b", "--branch", "--depth", "-m", "--filter"] });
+  const args = new Arguments(rest, { valued: ["-b", "--branch", "--depth", "-m", "--filter", "--source"] });
   const { workspace, at } = call;
   switch (subcommand) {
     case "diff":
@@ -65,6 +65,8 @@ const git: Reader = (outer) => {
     case "grep":
       return question(call, Unknown.repository, Unknown.repository);
     case "status":
+    case "show":
+    case "ls-tree":
     case "ls-files":
       return activity("bookkeeping", "git", Unknown.repository);
     case "add":
@@ -80,6 +82,20 @@ const git: Reader = (outer) => {
         workspace.mount(call.resolve(folder), url === "." || url === WORKSPACE_ROOT ? "" : undefined);
       return activity("transport", "git");
     }
+    case "checkout":
+    case "restore": {
+      const revision =
+        args.value("--source") ?? (subcommand === "checkout" && args.rest.length > 0 ? args.operands[0] : undefined);
+      for (const path of revision === undefined || revision === "HEAD"
+        ? []
+        : subcommand === "restore"
+          ? args.words
+          : args.rest) {
+        workspace.learn("restored", at);
+        workspace.learn(`restored ${call.resolve(path)}`, at);
+      }
+      return activity("bookkeeping", "git");
+    }
     case "submodule":
       workspace.learn("generated", at);
       return activity("transport", "git");
@@ -92,7 +108,8 @@ const git: Reader = (outer) => {
       path === undefined ? undefined : `${path === "" ? call.cwd : call.cwd.slice(0, -path.length - 1)}\n`,
     );
   }
-  return LOOK_UPS.has(subcommand) ? question(call, Unknown.input) : activity("bookkeeping", "git");
+  const stdout = subcommand === "cat-file" ? Unknown.repository : undefined;
+  return LOOK_UPS.has(subcommand) ? question(call, Unknown.input, stdout) : activity("bookkeeping", "git");
 };
 
 /** A commit status or check run that the step marks as passed in so many words. */

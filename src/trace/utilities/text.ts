@@ -135,15 +135,16 @@ const programmable =
         ? derivedFrom(...call.args)
         : inputOf(call, words);
     if (args.has("-i", "--in-place", "--inplace")) return activity("bookkeeping", call.program, "");
-    const stdout = filtered(input, ...call.args);
+    const isQuery = call.program !== "sed" && input.includes(Unknown.report);
+    const stdout = filtered(input, ...call.args, isQuery ? Unknown.product : "");
     if (!isTest(program, args)) return printing(stdout);
     if (call.program.endsWith("awk")) {
       // Fed by a listing tool, an awk that can exit non-zero is there to do so on any complaint.
       if (input === "" || input.includes(Unknown.something)) return exitsWith(Number(input !== ""));
-      return { ...assertion(call, derivedFrom(input, ...call.args), "awk"), stdout };
+      return { ...assertion(call, derivedFrom(stdout), "awk"), stdout };
     }
     // Testing the content of a download is a check of the outside party's answer; testing that it arrived is not.
-    const origins = derivedFrom(input).replace(
+    const origins = derivedFrom(input, isQuery ? Unknown.product : "").replace(
       Unknown.fetched,
       /[=<>]|\b(has|all|any|test|contains)\(/.test(program) ? Unknown.product : Unknown.fetched,
     );

@@ -1,0 +1,61 @@
+import picomatch from "picomatch/posix";
+import { Ids } from "../audit/edges/ids.ts";
+import { excerptAt } from "../audit/findings.ts";
+import type { Audit } from "../audit/index.ts";
+import { byLocation, plainLocation } from "../audit/locations.ts";
+import { SEVERITIES } from "../audit/report.ts";
+import { configuredWaivers } from "../audit/waivers/read.ts";
+import { display } from "../trace/value.ts";
+import type { Change, DiffReport, Noted } from "./change.ts";
+import { compareChecks } from "./checks.ts";
+import { compareHooks, compareOwners, compareSummaries, compareUnread, compareWaivers } from "./controls.ts";
+import { compareTests } from "./tests.ts";
+
+/** Only the base's waivers count, so that a change cannot waive itself. */
+function isWaived({ kind, auditRule, at }: Noted, base: Audit, today: string): boolean {
+  return configuredWaivers(base.repo).some(
+    ({ rule, path, edge, expires = today }) =>
+      (rule === kind.id || rule === auditRule) &&
+      expires >= today &&
+      edge === undefined &&
+      (path === undefined || picomatch(path, { dot: true })(at.path)),
+  );
+}
+
+/** How green in `head` differs from green in `base`. `changed` lists the files that differ. */
+export function compareAudits(
+  base: Audit,
+  head: Audit,
+  changed: readonly string[],
+  today: string,
+): Pick<DiffReport, "changes" | "waived"> {
+  const runsTests = base.report.overview.means.some(({ kind }) => kind === "test");
+  const isSame = base.report === head.report;
+  const noted = [
+    ...compareUnread(base, head),
+    ...(isSame ? [] : [...compareChecks(base, head), ...compareSummaries(base, head), ...compareOwners(base, head)]),
+    ...compareHooks(base, head, changed),
+    ...(runsTests ? compareTests(base.repo, head.repo, changed) : []),
+    ...compareWaivers(base, head, changed),
+  ];
+  const kept = noted.filter((each) => each.kind.severity === "note" || !isWaived(each, base, today));
+  const gravity = ({ kind, severity = kind.severity }: Noted): number => SEVERITIES.indexOf(severity);
+  const ids = new Ids();
+  const changes = kept
+    .sort((a, b) => gravity(a) - gravity(b) || byLocation(a.at, b.at))
+    .map(
+      ({ kind, severity = kind.severity, message, at, side = "head", chain = [], remedy = kind.remedy }): Change => ({
+        direction: kind.direction,
+        rule: kind.id,
+        severity,
+        message: display(message),
+        location: plainLocation(at),
+        side,
+        chain,
+        remedy,
+        excerpt: excerptAt((side === "base" ? base : head).repo, at),
+        fingerprint: ids.unique(`${kind.id} ${at.path}`),
+      }),
+    );
+  return { changes, waived: noted.length - kept.length };
+}

@@ -1,0 +1,67 @@
+import { type Audit, currentDate, examine } from "../audit/index.ts";
+import { FolderTree } from "../repo/folder-tree.ts";
+import { GitTree } from "../repo/git-tree.ts";
+import { Repo } from "../repo/repo.ts";
+import { changedInWorkTree, type Commit, commitsIn, mergeBase } from "../repo/revisions.ts";
+import type { Tree } from "../repo/tree.ts";
+import { WatchedTree } from "../repo/watched-tree.ts";
+import type { DiffReport } from "./change.ts";
+import { compareAudits } from "./compare.ts";
+
+interface Snapshot {
+  readonly audit: Audit;
+  /** What the audit looked at. */
+  readonly watched: WatchedTree;
+}
+
+/** Audits a tree, unless nothing that an earlier audit looked at is different in it. */
+function snapshotOf(tree: Tree, earlier?: Snapshot): Snapshot {
+  const repo = new Repo(tree);
+  if (earlier?.watched.agreesWith(tree)) return { ...earlier, audit: { ...earlier.audit, repo } };
+  const watched = new WatchedTree(tree);
+  return { watched, audit: { ...examine(watched, { checksOnly: true }), repo } };
+}
+
+export function diffTrees(base: Tree, head: Tree, changed: readonly string[]): Pick<DiffReport, "changes" | "waived"> {
+  const before = snapshotOf(base);
+  return compareAudits(before.audit, snapshotOf(head, before).audit, changed, currentDate());
+}
+
+/** Compares `head`, or without it the work tree, with the commit from which it has diverged from `base`. */
+export function diffRevisions(folder: string, base: string, head?: string): DiffReport {
+  const workTree = new FolderTree(folder);
+  const before = new GitTree(folder, mergeBase(folder, base, head ?? "HEAD"));
+  const after = head === undefined ? undefined : new GitTree(folder, head, before);
+  const changed = after ? after.changedSince(before) : changedInWorkTree(folder, before.commit);
+  return {
+    schemaVersion: 1,
+    base: before.commit,
+    head: after?.commit ?? null,
+    ...diffTrees(before, after ?? workTree, changed),
+  };
+}
+
+/** Compares each commit of a range with its parent. */
+export function* replayHistory(folder: string, range: string): Generator<DiffReport & Pick<Commit, "subject">> {
+  let last: { tree: GitTree; snapshot: Snapshot } | undefined;
+  const visit = (commit: string): NonNullable<typeof last> => {
+    if (last?.tree.commit === commit) return last;
+    const tree = new GitTree(folder, commit, last?.tree);
+    return (last = { tree, snapshot: snapshotOf(tree, last?.snapshot) });
+  };
+  for (const { id, parent, subject } of commitsIn(folder, range)) {
+    const [before, after] = [visit(parent), visit(id)];
+    yield {
+      schemaVersion: 1,
+      base: parent,
+      head: id,
+      subject,
+      ...compareAudits(
+        before.snapshot.audit,
+        after.snapshot.audit,
+        after.tree.changedSince(before.tree),
+        currentDate(),
+      ),
+    };
+  }
+}

@@ -1,0 +1,65 @@
+import { InputError } from "./errors.ts";
+import { git, resolveCommit } from "./git.ts";
+
+function lines(folder: string, args: readonly string[], separator = "\n"): string[] {
+  const result = git(folder, args);
+  if (!result.ok)
+    throw new InputError(
+      `${folder}: ${result.stderr
+        .replace(/^fatal: /, "")
+        .split("\n", 1)
+        .join()}`,
+    );
+  return result.stdout.toString().split(separator).filter(Boolean);
+}
+
+const isShallow = (folder: string): boolean =>
+  git(folder, ["rev-parse", "--is-shallow-repository"]).stdout.toString().startsWith("true");
+
+const DEEPEN = "the clone is shallow; `git fetch --unshallow` mends that, as does `fetch-depth: 0` on actions/checkout";
+
+/** The commit from which `head` has diverged from `base`. */
+export function mergeBase(folder: string, base: string, head: string): string {
+  const found = git(folder, ["merge-base", "--end-of-options", base, head]);
+  if (found.ok) return found.stdout.toString().trim();
+  if (isShallow(folder))
+    throw new InputError(`${folder}: "${base}" and "${head}" have no common commit here: ${DEEPEN}`);
+  for (const revision of [base, head]) resolveCommit(folder, revision);
+  throw new InputError(`${folder}: "${base}" and "${head}" have no commit in common`);
+}
+
+/** The files below `folder` in which the work tree differs from a commit, new ones included. */
+export const changedInWorkTree = (folder: string, commit: string): string[] => [
+  ...lines(
+    folder,
+    ["diff", "--name-only", "-z", "--no-renames", "--no-ext-diff", "--no-textconv", "--relative", commit, "--"],
+    "\0",
+  ),
+  ...lines(folder, ["ls-files", "-z", "--others", "--exclude-standard"], "\0"),
+];
+
+export interface Commit {
+  readonly id: string;
+  readonly parent: string;
+  readonly subject: string;
+}
+
+/** The commits of a range along first parents, oldest first. One without a parent is left out. */
+export function commitsIn(folder: string, range: string): Commit[] {
+  if (isShallow(folder) && !git(folder, ["rev-list", "--max-count=1", "--end-of-options", range]).ok)
+    throw new InputError(`${folder}: "${range}" is not here: ${DEEPEN}`);
+  return lines(folder, [
+    "log",
+    "--first-parent",
+    "--reverse",
+    "--no-show-signature",
+    "--format=%H%x00%P%x00%s",
+    "--end-of-options",
+    range,
+    "--",
+  ]).flatMap((line) => {
+    const [id = "", parents = "", subject = ""] = line.split("\0");
+    const [parent] = parents.split(" ");
+    return parent ? { id, parent, subject } : [];
+  });
+}
