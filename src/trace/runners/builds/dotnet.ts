@@ -1,0 +1,109 @@
+import { Arguments } from "../../arguments.ts";
+import type { Call, Reader } from "../../call.ts";
+import { lost } from "../../fate.ts";
+import { activity, allOf, type Trace } from "../../trace.ts";
+import { isKnown, Unknown } from "../../value.ts";
+import { checking, findSubcommand, type Subcommands, traceSubcommand, unknownTask } from "../common/subcommands.ts";
+import { traceCake } from "./cake.ts";
+import { buildPart, rewriting } from "./part.ts";
+
+/** Microsoft.Testing.Platform's status for a failed test. */
+const TEST_FAILED = "2";
+
+function test(call: Call, args: readonly string[]): Trace {
+  if (args.includes("--list-tests") || args.includes("-t")) return activity("bookkeeping", "dotnet");
+  const flags = new Arguments(
+    args.filter((arg) => arg !== "--"),
+    { valued: ["--ignore-exit-code"] },
+  );
+  const ignored = flags.value("--ignore-exit-code") ?? call.env.get("TESTINGPLATFORM_EXITCODE_IGNORE");
+  const detail = `exit code ${TEST_FAILED}, which stands for a failed test, is ignored`;
+  const fate = ignored?.split(";").includes(TEST_FAILED)
+    ? lost({ cause: "verdict-off", at: call.at, detail })
+    : undefined;
+  const compiles = args.includes("--no-build") ? [] : [buildPart(call, "dotnet", "compile", "build")];
+  return allOf([...compiles, call.check({ tool: "dotnet", kind: "test", fate })]);
+}
+
+/** `dotnet list package --vulnerable` prints what it finds and succeeds. */
+function list(call: Call, args: readonly string[]): Trace {
+  if (!args.includes("--vulnerable")) return activity("bookkeeping", "dotnet");
+  const fate = lost({ cause: "lists-only", at: call.at, detail: "`--vulnerable` lists the packages and succeeds" });
+  const stdout = `Project has the following vulnerable packages ${Unknown.something}${Unknown.report}`;
+  return call.check({ tool: "dotnet", kind: "security", fate, signal: { stdout } });
+}
+
+/** A project that is the build itself, as with NUKE or Cake Frosting, may do anything. */
+function run(call: Call, line: readonly string[]): Trace {
+  const args = new Arguments(line, {
+    valued: ["--project", "-p", "--file", "-c", "--configuration", "-f", "--framework"],
+  });
+  const program =
+    args.value("--project", "-p", "--file") ?? args.operands.find((word) => /\.(cs|dll)$/.test(word)) ?? ".";
+  if (program.endsWith(".cs") && call.source(program)?.text.includes("Cake.Sdk")) return traceCake(call, program, line);
+  if (!isKnown(program)) return unknownTask(call, "project", program);
+  if (/(^|[/\\])_?(build|targets)(\.\w+proj|\.cs|[/\\]?$)/i.test(program)) {
+    return call.unknown("unsupported-syntax", `\`${program}\` is a build written in C#`);
+  }
+  return call.check({ tool: "dotnet", kind: "smoke", basis: "run" });
+}
+
+export const traceMsbuild: Reader = (call) => {
+  if (call.args.some((arg) => /^[-/]+(version|ver|help|h|\?)$/i.test(arg))) return activity("bookkeeping", "msbuild");
+  const asked = call.args.flatMap((arg) => /^[-/]+(?:t|target):(.*)/i.exec(arg)?.[1]?.split(/[;,]/) ?? []);
+  return allOf(
+    (asked.length > 0 ? asked : ["Build"]).map((target) => {
+      const name = target.replace(/.*:/, "").toLowerCase();
+      if (name === "restore" || name === "clean") return activity("provision", "msbuild");
+      const kind = /^(re)?build$|^publish$/.test(name)
+        ? "compile"
+        : name === "pack"
+          ? "package"
+          : name === "vstest"
+            ? "test"
+            : undefined;
+      return kind ? buildPart(call, "msbuild", kind, target) : unknownTask(call, "target", target);
+    }),
+  );
+};
+
+/** A tool's command is `dotnet-name` or plain `name`; `dotnet name` finds either. */
+function runTool(call: Call, [name = "", ...args]: readonly string[]): Trace {
+  if (name === "cake" || name === "dotnet-cake")
+    return traceCake(call, args.find((arg) => arg.endsWith(".cake")) ?? "build.cake", args);
+  const prefixed = call.run([`dotnet-${name}`, ...args]);
+  return prefixed.checks.some(({ basis }) => basis === "opaque") ? call.run([name, ...args]) : prefixed;
+}
+
+/** https://learn.microsoft.com/dotnet/core/tools/dotnet */
+const COMMANDS: Subcommands = {
+  "build publish": checking("dotnet", "compile"),
+  pack: checking("dotnet", "package"),
+  "test vstest": test,
+  "run exec": run,
+  "list package": list,
+  format: (call, args) =>
+    args.includes("--verify-no-changes") || args.includes("--check")
+      ? call.check({ tool: "dotnet", kind: "format" })
+      : rewriting(call, "dotnet", "format", "dotnet format --verify-no-changes"),
+  msbuild: (call, args) => call.run(["msbuild", ...args]),
+  nuget: (call, [command]) =>
+    command === "verify"
+      ? call.check({ tool: "dotnet", kind: "package" })
+      : activity(command === "push" ? "publish" : "provision", "dotnet"),
+  tool: (call, args) =>
+    traceSubcommand(call, args, {
+      "run exec": (_, words) =>
+        runTool(
+          call,
+          words.filter((word) => word !== "--"),
+        ),
+      "install restore update uninstall list search": "provision",
+    }),
+  "restore workload new add remove sln solution reference dev-certs user-secrets": "provision",
+  "clean build-server sdk --info --version --list-sdks --list-runtimes --help -h": "bookkeeping",
+};
+
+export const traceDotnet: Reader = (call) =>
+  findSubcommand(call, call.args, COMMANDS) ??
+  (/\.(dll|cs)$/.test(call.args[0] ?? "") ? run : runTool)(call, call.args);
