@@ -1,0 +1,52 @@
+import { type Meaning, type Report, SEVERITIES, type Summary, type Waiver } from "../audit/report.ts";
+import { count, listOf } from "../audit/wording.ts";
+import type { Notice } from "./notice.ts";
+
+/* The sentences that several formats share. */
+
+export const NOTHING_PROVED = "Nothing: no traced check can fail a job.";
+
+export const STATEMENT_TITLES = [
+  ["doesNotMean", "Green does not mean"],
+  ["waysToGreen", "Ways to green without being right"],
+  ["fixFirst", "Fix first"],
+] as const;
+
+/** `2 errors and 1 note`. */
+export function tally(notices: readonly Notice[]): string {
+  const counts = SEVERITIES.flatMap((level) => {
+    const { length } = notices.filter(({ severity }) => severity === level);
+    return length === 0 ? [] : count(length, level);
+  });
+  return listOf(counts) || "No findings";
+}
+
+export function extent({ summary, unread, unsupported }: Report): string {
+  const { pipelines, steps, traced, waived, mergeRules } = summary;
+  if (pipelines === 0)
+    return unread.length + unsupported.length > 0 ? "No CI could be read." : "No CI found, so nothing here is checked.";
+  return [
+    `Traced ${traced} of ${count(steps, "step")} in ${count(pipelines, "pipeline")}.`,
+    ...(waived > 0 ? [`${count(waived, "finding is", "findings are")} waived.`] : []),
+    ...(mergeRules === "unknown" ? ["Which checks block a merge is unknown without `--rules`."] : []),
+  ].join(" ");
+}
+
+/** Empty when nothing is counted. */
+export const ratio = ({ groundingRatio, anchored, selfReferential, unknown, disarmed }: Summary): string =>
+  groundingRatio === null
+    ? ""
+    : `Grounding ratio ${groundingRatio.toFixed(2)}, from ${anchored} anchored, ${selfReferential} self-referential, ${unknown} unknown and ${disarmed} disarmed. It says nothing of how good the tests are.`;
+
+/** Empty for a check that a change meets before it is merged. */
+export const lateness = ({ beforeMerge, events }: Meaning): string =>
+  beforeMerge ? "" : `only on ${listOf(events, 2)}`;
+
+export function waiverText({ rule, state, reason, expires, hides }: Waiver): string {
+  const effect = {
+    used: `hides ${count(hides.length, "finding")}`,
+    stale: "is stale, as it matches no finding",
+    expired: `expired on ${expires}`,
+  }[state];
+  return `The waiver of \`${rule}\` ${effect}. Its reason: ${reason}`;
+}

@@ -1,0 +1,4 @@
+import { start } from "../start.tsx";
+import { AuditPage } from "./page.tsx";
+
+start(AuditPage);

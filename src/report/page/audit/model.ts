@@ -1,0 +1,117 @@
+import type { Edge, Finding, ReportJob, ReportPipeline } from "../../../audit/report.ts";
+import { formatLocation } from "../../../repo/source.ts";
+import { type AuditData, groupBy } from "./data.ts";
+import { type Standing, standingOf, STANDINGS } from "./looks.ts";
+
+/** An edge, with what the page needs to place and to filter it. */
+export interface Entry {
+  readonly edge: Edge;
+  readonly standing: Standing;
+  /** The gravest first. */
+  readonly findings: readonly Finding[];
+  readonly beforeMerge: boolean;
+  /** The names of its pipeline and job. */
+  readonly trail: readonly string[];
+}
+
+/** A job, or a file whose edges belong to no job. */
+export interface Box extends Pick<ReportJob, "id" | "name" | "needs" | "calls"> {
+  readonly entries: readonly Entry[];
+}
+
+export interface Board {
+  /** Absent for the board of what lies outside the pipelines. */
+  readonly pipeline?: ReportPipeline;
+  readonly boxes: readonly Box[];
+}
+
+export interface Model {
+  readonly entries: ReadonlyMap<string, Entry>;
+  /** The pipelines that matter most first. */
+  readonly boards: readonly Board[];
+  readonly lineAt: (path: string, line: number) => string | undefined;
+}
+
+export const entriesOf = ({ boxes }: Board): Entry[] => boxes.flatMap(({ entries }) => entries);
+
+export const isPlumbing = ({ standing, findings }: Entry): boolean =>
+  standing === "not_a_check" && findings.length === 0;
+
+/** Lower for entries that need a look sooner. */
+export const urgency = (entries: readonly Entry[]): number =>
+  entries.reduce(
+    (least, { standing, findings }) => Math.min(least, findings.length > 0 ? -1 : STANDINGS.indexOf(standing)),
+    STANDINGS.length,
+  );
+
+function rank(board: Board): number {
+  const entries = entriesOf(board);
+  if (entries.some(({ findings }) => findings[0]?.severity === "error")) return 0;
+  if (entries.some(({ standing, beforeMerge }) => standing === "anchored" && beforeMerge)) return 1;
+  return entries.every(isPlumbing) ? 3 : 2;
+}
+
+export function modelOf({ report, sources }: AuditData): Model {
+  const findings = groupBy(report.findings, ({ edge }) => edge);
+  const homes = new Map(
+    report.pipelines.flatMap((pipeline) =>
+      pipeline.jobs.flatMap((job) => job.edges.map((id) => [id, { pipeline, job }] as const)),
+    ),
+  );
+  const entryOf = (edge: Edge): Entry => {
+    const home = homes.get(edge.id);
+    const runs = edge.checks.filter(({ outcome }) => outcome !== "never_runs");
+    return {
+      edge,
+      standing: standingOf(edge),
+      findings: findings.get(edge.id) ?? [],
+      beforeMerge:
+        runs.length > 0 ? runs.some(({ runsOn }) => runsOn.beforeMerge) : home?.pipeline.beforeMerge === true,
+      trail: home ? [home.pipeline.name, home.job.name] : [],
+    };
+  };
+  const entries = new Map(report.edges.map((edge) => [edge.id, entryOf(edge)]));
+  const pipelines = report.pipelines
+    .map((pipeline) => ({
+      pipeline,
+      boxes: pipeline.jobs.map((job) => ({ ...job, entries: job.edges.flatMap((id) => entries.get(id) ?? []) })),
+    }))
+    .map((board) => ({ board, order: rank(board) }))
+    .sort((a, b) => a.order - b.order)
+    .map(({ board }) => board);
+  const strays = [...entries.values()].filter(({ edge }) => !homes.has(edge.id));
+  const files = [...groupBy(strays, ({ edge }) => edge.location.path)];
+  const boxes = files.map(([path, ofFile]) => ({ id: path, name: path, needs: [], entries: ofFile }));
+  const lines = new Map(sources.map(([path, numbered]) => [path, new Map(numbered)]));
+  return {
+    entries,
+    boards: boxes.length > 0 ? [...pipelines, { boxes }] : pipelines,
+    lineAt: (path, line) => lines.get(path)?.get(line),
+  };
+}
+
+const searchTexts = new WeakMap<Entry, string>();
+
+/** In lower case. Made at the first search. */
+export function searchText(entry: Entry): string {
+  const { edge, trail, findings } = entry;
+  const text =
+    searchTexts.get(entry) ??
+    [
+      edge.id,
+      edge.title,
+      edge.argument,
+      formatLocation(edge.location),
+      ...trail,
+      ...edge.checks.flatMap(({ tool, command, chain }) => [
+        tool,
+        command,
+        ...chain.flatMap((hop) => [hop.label, formatLocation(hop)]),
+      ]),
+      ...findings.flatMap(({ rule, message, location }) => [rule, message, formatLocation(location)]),
+    ]
+      .join("\n")
+      .toLowerCase();
+  searchTexts.set(entry, text);
+  return text;
+}
