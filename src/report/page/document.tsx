@@ -7,7 +7,6 @@ import { DATA_ID, ROOT_ID } from "./start.tsx";
 import styles from "./styles/index.css?bundled";
 
 export interface Page<Data> {
-  readonly title: string;
   readonly View: ComponentType<Data>;
   readonly data: Data;
   /** The bundle of a module that calls `start(View)`. */
@@ -17,7 +16,7 @@ export interface Page<Data> {
 const allow = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
 /** One file that needs no other. It is drawn here too, so it can be read where scripts do not run, as in mail. */
-export function pageDocument<Data extends object>({ title, View, data, script }: Page<Data>): string {
+export function pageDocument<Data extends { title: string }>({ View, data, script }: Page<Data>): string {
   const json = JSON.stringify(data, (_, value: unknown) => (typeof value === "string" ? oneLine(value) : value));
   const policy = `default-src 'none'; script-src ${allow(script)}; style-src ${allow(styles)}; base-uri 'none'; form-action 'none'`;
   const html = renderToString(
@@ -26,7 +25,7 @@ export function pageDocument<Data extends object>({ title, View, data, script }:
         <meta charset="utf-8" />
         <meta http-equiv="Content-Security-Policy" content={policy} />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>{oneLine(title)}</title>
+        <title>{oneLine(data.title)}</title>
         <style dangerouslySetInnerHTML={{ __html: styles }} />
       </head>
       <body>

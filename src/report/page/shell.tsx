@@ -17,7 +17,7 @@ interface ShellProps {
   readonly omissions: readonly Omission[];
   /** Those without content are left out. */
   readonly sections: readonly Section[];
-  readonly footer: ComponentChildren;
+  readonly footnote?: string;
 }
 
 const Omissions = ({ omissions }: Pick<ShellProps, "omissions">) => (
@@ -35,7 +35,7 @@ const Omissions = ({ omissions }: Pick<ShellProps, "omissions">) => (
 );
 
 /** The frame of every page. */
-export function Shell({ title, lead, omissions, sections, footer }: ShellProps) {
+export function Shell({ title, lead, omissions, sections, footnote }: ShellProps) {
   const shown = sections.filter(({ content }) => content);
   return (
     <>
@@ -52,7 +52,7 @@ export function Shell({ title, lead, omissions, sections, footer }: ShellProps) 
       </header>
       <main>
         <h1>{title}</h1>
-        {lead}
+        <p class="lead">{lead}</p>
         {omissions.length > 0 && <Omissions omissions={omissions} />}
         {shown.map((section) => (
           <section id={section.id} key={section.id} aria-label={section.title}>
@@ -61,7 +61,10 @@ export function Shell({ title, lead, omissions, sections, footer }: ShellProps) 
           </section>
         ))}
       </main>
-      <footer>{footer}</footer>
+      <footer>
+        {footnote && <p>{footnote}</p>}
+        <p>Made by groundwire.</p>
+      </footer>
     </>
   );
 }

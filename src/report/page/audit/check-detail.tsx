@@ -3,7 +3,7 @@ import { KIND_NAMES, listOf } from "../../../audit/wording.ts";
 import type { Location } from "../../../repo/source.ts";
 import { Chain } from "../chain.tsx";
 import { Badge, Fact, Fold, Prose, Where } from "../parts.tsx";
-import { OUTCOME_LOOKS } from "./looks.ts";
+import { outcomeLook } from "./looks.ts";
 
 const MAX_LISTED = 12;
 
@@ -27,13 +27,13 @@ const control = ({ path, role, exists, owners }: Control) => (
 );
 
 export function CheckDetail({ check, startsOpen }: { check: ReportCheck; startsOpen: boolean }) {
-  const { tool, kind, outcome, command, folder, chain, reason, runsOn, oracle, scope, controls } = check;
+  const { tool, kind, command, folder, chain, reason, runsOn, oracle, scope, controls } = check;
   const { events, beforeMerge, filters, legs, conditions } = runsOn;
   const summary = (
     <>
       <b>{tool}</b>
       <span class="muted">{KIND_NAMES[kind]}</span>
-      <Badge look={OUTCOME_LOOKS[outcome]} />
+      <Badge look={outcomeLook(check)} />
     </>
   );
   return (

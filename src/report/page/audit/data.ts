@@ -5,7 +5,6 @@ import type { NumberedLine } from "../source-view.tsx";
 /** What the page is drawn from. */
 export interface AuditData {
   readonly title: string;
-  readonly version: string;
   readonly report: Report;
   /** Of each file, only the lines that some verdict shows. */
   readonly sources: readonly (readonly [path: string, lines: readonly NumberedLine[]])[];

@@ -75,9 +75,14 @@ export function FilterBar({ entries, filter, passing, update }: FilterProps) {
         </div>
         <div role="group" aria-label="Severity">
           {SEVERITIES.map((name) =>
-            chip(SEVERITY_LOOKS[name], { severities: [name] }, severities.includes(name), {
-              severities: toggled(severities, name),
-            }),
+            chip(
+              { ...SEVERITY_LOOKS[name], label: `with ${name}s` },
+              { severities: [name] },
+              severities.includes(name),
+              {
+                severities: toggled(severities, name),
+              },
+            ),
           )}
         </div>
         <div>{chip(BEFORE_MERGE, { beforeMerge: true }, beforeMerge, { beforeMerge: !beforeMerge })}</div>

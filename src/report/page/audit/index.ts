@@ -1,9 +1,9 @@
-import manifest from "../../../../package.json" with { type: "json" };
 import type { Audit } from "../../../audit/index.ts";
 import { linesOf } from "../../../audit/locations.ts";
 import { orUndefined, type Repo } from "../../../repo/repo.ts";
 import { clip } from "../../terminal.ts";
 import { pageDocument } from "../document.tsx";
+// oxlint-disable-next-line import/default -- the build supplies it
 import script from "./client.ts?bundled";
 import { groupBy, linesIn, spansOf } from "./data.ts";
 import { AuditPage } from "./page.tsx";
@@ -40,6 +40,5 @@ export function auditHtml({ report, repo }: Audit): string {
       return text && clip(text, MAX_LINE);
     },
   );
-  const title = titleOf(repo);
-  return pageDocument({ title, View: AuditPage, data: { title, version: manifest.version, report, sources }, script });
+  return pageDocument({ View: AuditPage, data: { title: titleOf(repo), report, sources }, script });
 }

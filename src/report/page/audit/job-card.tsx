@@ -4,7 +4,7 @@ import { baseName } from "../../../repo/tree.ts";
 import { Icon } from "../icon.tsx";
 import { SEVERITY_LOOKS } from "../notice-card.tsx";
 import { Badge, List } from "../parts.tsx";
-import { KIND_LABELS, OUTCOME_LOOKS, STANDING_LOOKS } from "./looks.ts";
+import { brokenFirst, KIND_LABELS, outcomeLook, STANDING_LOOKS } from "./looks.ts";
 import { type Box, type Entry, isPlumbing } from "./model.ts";
 import { useLinks } from "./view.ts";
 
@@ -13,11 +13,12 @@ const MAX_CHECKS = 5;
 /** One line for each tool and outcome, the broken first. */
 function CheckWires({ edge }: Pick<Entry, "edge">) {
   const distinct = [...new Map(edge.checks.map((check) => [`${check.tool} ${check.outcome}`, check])).values()];
-  const checks = distinct.sort((a, b) => Number(a.outcome === "gates") - Number(b.outcome === "gates"));
+  const checks = brokenFirst(distinct);
   return (
     <>
-      {checks.slice(0, MAX_CHECKS).map(({ tool, outcome }) => {
-        const { tone, icon, label } = OUTCOME_LOOKS[outcome];
+      {checks.slice(0, MAX_CHECKS).map((check) => {
+        const { tool, outcome } = check;
+        const { tone, icon, label } = outcomeLook(check);
         return (
           <span class={`check-wire ${tone}`}>
             <code>{tool}</code>
@@ -48,7 +49,7 @@ function StepLink({ entry: { edge, standing, findings } }: { entry: Entry }) {
       {gravest && (
         <span class="step-note">
           <Badge look={{ ...SEVERITY_LOOKS[gravest.severity], label: `${gravest.severity}: ${gravest.rule}` }} />
-          {findings.length > 1 && ` +${findings.length - 1}`}
+          {findings.length > 1 && `and ${findings.length - 1} more`}
         </span>
       )}
     </a>

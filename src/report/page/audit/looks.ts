@@ -42,12 +42,19 @@ export const STANDING_LOOKS: Record<Standing, Look & { readonly meaning: string 
   },
 };
 
-export const OUTCOME_LOOKS: Record<ReportCheck["outcome"], Look> = {
+const OUTCOME_LOOKS: Record<ReportCheck["outcome"], Look> = {
   gates: { label: "gates", tone: "good", icon: "tick" },
   lost: { label: "lost", tone: "bad", icon: "cross" },
   never_runs: { label: "never runs", tone: "bad", icon: "cross" },
   untraced: { label: "untraced", tone: "warn", icon: "question" },
 };
+
+/** A check that is kept for when the job has already failed is no fault. */
+export const outcomeLook = ({ outcome, reason }: ReportCheck): Look =>
+  reason?.code === "after-failure" ? { label: "after a failure", tone: "plain", icon: "dash" } : OUTCOME_LOOKS[outcome];
+
+export const brokenFirst = (checks: readonly ReportCheck[]): ReportCheck[] =>
+  checks.toSorted((a, b) => Number(a.outcome === "gates") - Number(b.outcome === "gates"));
 
 export const KIND_LABELS: Record<EdgeKind, string> = {
   ci_step: "step",

@@ -44,10 +44,17 @@ export const urgency = (entries: readonly Entry[]): number =>
     STANDINGS.length,
   );
 
+/** The more that a pipeline checks, the sooner it comes; one that calls others comes before them. */
+const weight = (board: Board): number =>
+  board.boxes.some(({ calls }) => calls)
+    ? Number.MAX_SAFE_INTEGER
+    : entriesOf(board).filter((entry) => !isPlumbing(entry)).length;
+
 function rank(board: Board): number {
   const entries = entriesOf(board);
   if (entries.some(({ findings }) => findings[0]?.severity === "error")) return 0;
   if (entries.some(({ standing, beforeMerge }) => standing === "anchored" && beforeMerge)) return 1;
+  if (board.pipeline?.beforeMerge && board.boxes.some(({ calls }) => calls)) return 1;
   return entries.every(isPlumbing) ? 3 : 2;
 }
 
@@ -76,8 +83,8 @@ export function modelOf({ report, sources }: AuditData): Model {
       pipeline,
       boxes: pipeline.jobs.map((job) => ({ ...job, entries: job.edges.flatMap((id) => entries.get(id) ?? []) })),
     }))
-    .map((board) => ({ board, order: rank(board) }))
-    .sort((a, b) => a.order - b.order)
+    .map((board) => ({ board, order: rank(board), size: weight(board) }))
+    .sort((a, b) => a.order - b.order || b.size - a.size)
     .map(({ board }) => board);
   const strays = [...entries.values()].filter(({ edge }) => !homes.has(edge.id));
   const files = [...groupBy(strays, ({ edge }) => edge.location.path)];

@@ -8,8 +8,8 @@ import { useLinks } from "./view.ts";
 const FIRST = 7;
 
 const PANELS = {
-  doesNotMean: { tone: "warn", icon: "warning", label: "No limits were found." },
-  waysToGreen: { tone: "odd", icon: "loop", label: "None was found." },
+  doesNotMean: { tone: "warn", icon: "warning", label: "Nothing to add." },
+  waysToGreen: { tone: "odd", icon: "loop", label: "No bypass was found." },
   fixFirst: { tone: "info", icon: "right", label: "Nothing to fix." },
 } satisfies Record<string, Look>;
 

@@ -12,7 +12,7 @@ import { FilterBar } from "./filter-bar.tsx";
 import { type Board, type Entry, entriesOf, isPlumbing, type Model, modelOf } from "./model.ts";
 import { OverviewPanels } from "./overview.tsx";
 import { Verdict } from "./verdict.tsx";
-import { CurrentFilter, hashOf, matcher, NO_FILTER, useLinks, useView } from "./view.ts";
+import { CurrentFilter, hashOf, isFiltering, matcher, useLinks, useView, viewOf } from "./view.ts";
 
 const PIPELINES = "pipelines";
 
@@ -58,18 +58,20 @@ const Waivers = ({ waivers }: { waivers: readonly Waiver[] }) => (
 );
 
 export function AuditPage(data: AuditData) {
-  const { title, version, report } = data;
+  const { title, report } = data;
   const model = useMemo(() => modelOf(data), [data]);
   const [view, update] = useView();
-  const filterKey = hashOf({ ...view, edge: undefined });
-  const isFiltered = filterKey !== hashOf(NO_FILTER);
-  const boards = useMemo(() => (isFiltered ? narrow(model.boards, matcher(view)) : model.boards), [model, filterKey]);
+  const isFiltered = isFiltering(view);
+  const boards = useMemo(
+    () => (isFiltered ? narrow(model.boards, matcher(view)) : model.boards),
+    [model, hashOf({ ...view, edge: undefined })],
+  );
   const passing = new Set(boards.flatMap(entriesOf));
   const opened = view.edge === undefined ? undefined : model.entries.get(view.edge);
 
   // A link that holds a filter leads to what it filters.
   useLayoutEffect(() => {
-    if (/(^#|&)(?!edge)\w+=/.test(location.hash)) document.getElementById(PIPELINES)?.scrollIntoView();
+    if (isFiltering(viewOf(location.hash))) document.getElementById(PIPELINES)?.scrollIntoView();
   }, []);
 
   const errors = report.findings.filter(({ severity }) => severity === "error");
@@ -96,10 +98,10 @@ export function AuditPage(data: AuditData) {
       <Shell
         title={title}
         lead={
-          <p class="lead">
+          <>
             <b class={errors.length > 0 ? "bad" : undefined}>{tally(noticesOf(report.findings))}.</b>{" "}
             <Prose text={extent(report)} />
-          </p>
+          </>
         }
         omissions={omissionsOf(report)}
         sections={[
@@ -117,12 +119,7 @@ export function AuditPage(data: AuditData) {
             content: report.waivers.length > 0 && <Waivers waivers={report.waivers} />,
           },
         ]}
-        footer={
-          <>
-            <p>{ratio(report.summary)}</p>
-            <p>Made by groundwire {version}, which read the repository and ran none of it.</p>
-          </>
-        }
+        footnote={ratio(report.summary)}
       />
       {opened && (
         <Verdict

@@ -8,7 +8,7 @@ import { SourceView } from "../source-view.tsx";
 import { CheckDetail } from "./check-detail.tsx";
 import { linesIn, marksOf, spansOf } from "./data.ts";
 import { useKey } from "./keys.ts";
-import { KIND_LABELS, STANDING_LOOKS } from "./looks.ts";
+import { brokenFirst, KIND_LABELS, outcomeLook, STANDING_LOOKS } from "./looks.ts";
 import type { Entry, Model } from "./model.ts";
 import { useLinks } from "./view.ts";
 
@@ -51,10 +51,10 @@ function Grounds({ edge }: { edge: Edge }) {
 }
 
 function Body({ entry: { edge, standing, findings }, lineAt }: { entry: Entry; lineAt: Model["lineAt"] }) {
-  const checks = edge.checks.toSorted((a, b) => Number(a.outcome === "gates") - Number(b.outcome === "gates"));
+  const checks = brokenFirst(edge.checks);
   const faults = [
     ...findings.filter(({ severity }) => severity !== "note").map(({ location }) => location),
-    ...checks.flatMap(({ outcome, reason }) => (reason && outcome !== "untraced" ? reason.location : [])),
+    ...checks.flatMap((check) => (check.reason && outcomeLook(check).tone === "bad" ? check.reason.location : [])),
   ];
   const marks = [...marksOf(edge), ...findings.map(({ location }) => location)];
   return (

@@ -31,7 +31,9 @@ export function hashOf({ query, standings, severities, beforeMerge, edge = "" }:
   return `#${new URLSearchParams(Object.entries(fields).filter(([, value]) => value)).toString()}`;
 }
 
-function viewOf(hash: string): View {
+export const isFiltering = (filter: Filter): boolean => hashOf({ ...filter, edge: undefined }) !== hashOf(NO_FILTER);
+
+export function viewOf(hash: string): View {
   const fields = new URLSearchParams(hash.slice(1));
   const listed = (name: string) => (value: string) => fields.get(name)?.split(",").includes(value);
   return {

@@ -1,0 +1,4 @@
+import { start } from "../start.tsx";
+import { DiffPage } from "./page.tsx";
+
+start(DiffPage);

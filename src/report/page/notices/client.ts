@@ -1,0 +1,4 @@
+import { start } from "../start.tsx";
+import { NoticesPage } from "./page.tsx";
+
+start(NoticesPage);
