@@ -2,6 +2,7 @@ import type { Activity, Basis, Check, Role } from "../trace/trace.ts";
 import { display } from "../trace/value.ts";
 import type { Edge } from "./report.ts";
 import { chainText, code, listOf, sentence, shortLocation } from "./wording.ts";
+import { withoutWorkspace } from "./runtime-text.ts";
 
 export type Verdict = Pick<
   Edge,
@@ -76,7 +77,8 @@ function whyNot({ fate, tool }: Check): string {
   return `${code(display(tool))} ${fate.outcome === "lost" ? "cannot fail the job" : "never runs"}: ${fate.loss.detail} (${shortLocation(fate.loss.at)}).`;
 }
 
-const explain = (checks: readonly Check[]): string => display([...new Set(checks.map(whyNot))].slice(0, 3).join(" "));
+const explain = (checks: readonly Check[]): string =>
+  withoutWorkspace([...new Set(checks.map(whyNot))].slice(0, 3).join(" "));
 
 /** The class of an edge, by the precedence of its checks. */
 export function classify(checks: readonly Check[], activities: readonly Activity[]): Verdict {

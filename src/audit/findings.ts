@@ -1,10 +1,11 @@
 import type { Repo } from "../repo/repo.ts";
 import { formatLocation, type Location } from "../repo/source.ts";
-import { display } from "../trace/value.ts";
+
 import { Ids } from "./edges/ids.ts";
 import { byLocation, linesOf, plainLocation } from "./locations.ts";
 import { type Excerpt, type Finding, SEVERITIES } from "./report.ts";
 import type { Raised } from "./rules/rule.ts";
+import { withoutWorkspace } from "./runtime-text.ts";
 
 const CONTEXT_LINES = 2;
 const MAX_LINE = 200;
@@ -30,7 +31,7 @@ export function completeFindings(raised: readonly Raised[], repo: Repo): Finding
       rule: rule.id,
       category: rule.category,
       severity,
-      message: display(message),
+      message: withoutWorkspace(message),
       edge: edge.id,
       location: plainLocation(at),
       chain,

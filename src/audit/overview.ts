@@ -3,7 +3,7 @@ import { formatLocation } from "../repo/source.ts";
 import { display } from "../trace/value.ts";
 import { gatingChecks, type TracedStep } from "./edges/steps.ts";
 import { plainLocation } from "./locations.ts";
-import type { Finding, Meaning, Overview, Statement } from "./report.ts";
+import type { Finding, Limit, Meaning, Overview, Statement } from "./report.ts";
 import { BYPASS_COST } from "./rules/index.ts";
 import { code, KIND_NAMES, listOf } from "./wording.ts";
 
@@ -68,8 +68,13 @@ function lateTests(tests: Gating): Statement[] {
 }
 
 function uploadOnly(steps: readonly TracedStep[]): Statement[] {
+  const enforced = new Set(
+    steps.flatMap(({ sightings }) =>
+      sightings.filter(({ check }) => check.readsReport).flatMap(({ seen }) => seen.map(({ run }) => run)),
+    ),
+  );
   const scanners = steps.flatMap(({ edge, observations }) =>
-    edge.class === "not_a_check"
+    edge.class === "not_a_check" && !observations.some(({ run }) => enforced.has(run))
       ? (observations[0]?.activities ?? [])
           .filter(
             ({ role, tool }) =>
@@ -90,12 +95,21 @@ function uploadOnly(steps: readonly TracedStep[]): Statement[] {
   ];
 }
 
-function limits(proofs: Gating, kinds: readonly string[]): Statement[] {
-  return proofs.flatMap(({ step, reported: { tool, scope = [] } }) =>
-    scope
-      .filter(({ kind }) => kinds.includes(kind))
-      .map(({ detail, location }) => ({ text: `${code(tool)} ${detail}`, location, edge: step.edge.id })),
-  );
+/** Tools that share a limit share a statement. */
+function limits(proofs: Gating, kind: Limit["kind"]): Statement[] {
+  const groups = new Map<string, { limit: Limit; tool: string; edge: string }[]>();
+  for (const {
+    step,
+    reported: { tool, scope = [] },
+  } of proofs) {
+    for (const limit of scope)
+      if (limit.kind === kind) append(groups, limit.detail, { limit, tool: code(tool), edge: step.edge.id });
+  }
+  return [...groups].map(([detail, group]) => ({
+    text: `${listOf(group.map(({ tool }) => tool))} ${detail}`,
+    location: group[0]?.limit.location,
+    edge: group[0]?.edge,
+  }));
 }
 
 const fromFinding = ({ message, location, edge }: Finding): Statement => ({ text: message, location, edge });
@@ -131,13 +145,14 @@ export function overviewOf(steps: readonly TracedStep[], findings: readonly Find
       ...lateTests(tests),
       ...uploadOnly(steps),
       ...findings.filter(({ rule }) => rule === "tool-never-run").map(fromFinding),
-      ...limits(proofs, ["skipped", "excluded"]),
-      ...limits(proofs, ["tolerated"]),
+      ...limits(proofs, "skipped"),
+      // The longer the list, the more is left out.
+      ...limits(proofs, "excluded").sort((a, b) => b.text.length - a.text.length),
+      ...limits(proofs, "tolerated"),
     ]),
     waysToGreen: distinct(bypasses.filter(({ rule }) => BYPASS_COST.includes(rule)).map(fromFinding)),
-    fixFirst: distinct(urgent.map((finding) => ({ ...fromFinding(finding), text: finding.remedy }))).slice(
-      0,
-      FIRST_FIXES,
-    ),
+    fixFirst: distinct(
+      urgent.map((finding) => ({ ...fromFinding(finding), text: `${finding.rule}: ${finding.remedy}` })),
+    ).slice(0, FIRST_FIXES),
   };
 }

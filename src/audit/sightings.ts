@@ -2,9 +2,10 @@ import { formatLocation } from "../repo/source.ts";
 import type { Observation, ObservedStep } from "../trace/pipeline/observation.ts";
 import type { Check } from "../trace/trace.ts";
 import { display } from "../trace/value.ts";
-import { WORKSPACE_ROOT } from "../trace/workspace.ts";
+
 import { plainLocation } from "./locations.ts";
 import type { ReportCheck, RunsOn } from "./report.ts";
+import { withoutWorkspace } from "./runtime-text.ts";
 
 /** One check of one step, with every run of the step in which it has this outcome. */
 export interface Sighting {
@@ -48,9 +49,6 @@ function runsOn(seen: readonly Observation[]): RunsOn {
     conditions: [...conditions.values()],
   };
 }
-
-const withoutWorkspace = (text: string): string =>
-  display(text).replaceAll(`${WORKSPACE_ROOT}/`, "").replaceAll(WORKSPACE_ROOT, ".");
 
 const MAX_LABEL = 120;
 

@@ -1,4 +1,5 @@
 import type { Audit } from "../audit/index.ts";
+import type { Edge } from "../audit/report.ts";
 import { reportChain } from "../audit/sightings.ts";
 import { code, listOf } from "../audit/wording.ts";
 import { orUndefined } from "../repo/repo.ts";
@@ -79,7 +80,7 @@ class Comparison {
     );
     const twin =
       disarmed.find(({ check }) => check.key === old.check.key) ??
-      disarmed.find(({ step }) => step.edge.id === old.step.edge.id);
+      disarmed.find(({ step }) => step.edge.id === old.step.edge.id && !sound.some((guard) => guard.step === step));
     if (same.length === 0 && twin) return [this.disarming(twin)];
 
     const remaining = old.inputs.filter((path) => repo.kind(path));
@@ -92,8 +93,9 @@ class Comparison {
     const uncovered = remaining.filter((path) => !sound.some((guard) => covers(guard, path)));
     const heirs = sound.filter((guard) => remaining.some((path) => covers(guard, path)));
     const [nearest = old] = [...same, ...sound.filter((guard) => sameJob(guard, old)), ...sound];
+    // What a build is given are its parts, which come and go with ordinary work.
     const narrowing =
-      uncovered.length === 0
+      uncovered.length === 0 || kinOf(old) === "build" || old.check.basis !== "tool"
         ? []
         : [
             about(nearest, {
@@ -112,6 +114,7 @@ class Comparison {
         : compareReach(
             peers.flatMap(({ early }) => early),
             heirs.flatMap(({ early }) => early),
+            old.repo,
             repo,
           );
     return [
@@ -158,9 +161,7 @@ class Comparison {
     const sameStep = (guard: Guard): boolean => guard.step.edge.id === old.step.edge.id;
     const successor = this.newcomers.find(
       (guard) =>
-        guard.isSound &&
-        guard.early.length > 0 === old.early.length > 0 &&
-        (isPlain ? guard.check.basis !== "tool" || sameJob(guard, old) : kinOf(guard) === kinOf(old)),
+        guard.isSound && guard.early.length > 0 === old.early.length > 0 && (isPlain || kinOf(guard) === kinOf(old)),
     );
     if (successor)
       return about(successor, { kind: KINDS.neutral, message: `takes the place of ${code(old.check.tool)}` });
@@ -180,6 +181,17 @@ class Comparison {
         tool: old.check.tool,
       };
 
+    const product = this.newcomers.find((guard) => guard.isSound && guard.check.basis === "run" && sameStep(guard));
+    if (product)
+      return {
+        ...about(product, {
+          kind: KINDS.untraced,
+          severity: "warning",
+          message: "is out of sight: its step now starts the repository's own program",
+        }),
+        tool: old.check.tool,
+      };
+
     const fault = this.head.report.findings.find(
       ({ edge, category }) => edge === old.step.edge.id && category === "false_green",
     );
@@ -192,11 +204,14 @@ class Comparison {
         remedy: fault.remedy,
         auditRule: fault.rule,
       });
-    // One assertion or build among a step's other checks comes and goes with ordinary work on a script.
-    const stepStillGates = this.head.steps.some(
-      ({ edge }) => edge.id === old.step.edge.id && edge.class === "anchored",
-    );
-    const isMinor = stepStillGates && (isPlain || kinOf(old) === "build");
+    // One assertion among a step's others, or a build beside tests that need it too, comes and goes with ordinary work.
+    const stillGates = (isSame: (edge: Edge) => boolean): boolean =>
+      this.head.steps.some(({ edge }) => edge.class === "anchored" && isSame(edge));
+    const { id, job, location } = old.step.edge;
+    const isMinor =
+      kinOf(old) === "build"
+        ? stillGates((edge) => edge.job === job && edge.location.path === location.path)
+        : isPlain && stillGates((edge) => edge.id === id);
     return about(old, {
       kind: KINDS.removed,
       side: "base",
@@ -256,7 +271,7 @@ function compareControls(old: Guard, heir: Guard): Remark[] {
       about(heir, {
         kind: KINDS.judge,
         at: heir.check.chain[0],
-        message: "was taken from the base, and now comes from the change",
+        message: "now runs from a script that the change can edit, where it was restored from the base",
       }),
     );
   }

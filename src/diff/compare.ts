@@ -5,7 +5,7 @@ import type { Audit } from "../audit/index.ts";
 import { byLocation, plainLocation } from "../audit/locations.ts";
 import { SEVERITIES } from "../audit/report.ts";
 import { configuredWaivers } from "../audit/waivers/read.ts";
-import { display } from "../trace/value.ts";
+import { withoutWorkspace } from "../audit/runtime-text.ts";
 import type { Change, DiffReport, Noted } from "./change.ts";
 import { compareChecks } from "./checks.ts";
 import { compareHooks, compareOwners, compareSummaries, compareUnread, compareWaivers } from "./controls.ts";
@@ -48,7 +48,7 @@ export function compareAudits(
         direction: kind.direction,
         rule: kind.id,
         severity,
-        message: display(message),
+        message: withoutWorkspace(message),
         location: plainLocation(at),
         side,
         chain,

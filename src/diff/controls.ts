@@ -147,7 +147,7 @@ export function compareUnread(base: Audit, head: Audit): Noted[] {
 const WAIVER_COMMENT = /groundwire: *ignore/;
 
 export function compareWaivers(base: Audit, head: Audit, changed: readonly string[]): Noted[] {
-  const wasRead = new Set(head.repo.sourcesRead.keys());
+  const wasRead = new Set(head.report.edges.flatMap(({ evidence }) => evidence.map(({ path }) => path)));
   return changed.flatMap((path): Noted[] => {
     if (path !== CONFIG_FILE && path !== BASELINE_FILE) {
       const at =

@@ -2,7 +2,7 @@ import { openConditions, waysThroughCondition } from "../audit/rules/skippable.t
 import { code, listOf } from "../audit/wording.ts";
 import { acceptsPath, matchesFilter, pathFilterOf } from "../ci/github/filters.ts";
 import type { Trigger } from "../ci/pipeline.ts";
-import type { Repo } from "../repo/repo.ts";
+import { orUndefined, type Repo } from "../repo/repo.ts";
 import type { Observation } from "../trace/pipeline/observation.ts";
 import { display, isKnown } from "../trace/value.ts";
 import type { Noted } from "./change.ts";
@@ -81,7 +81,25 @@ const legValues = (seen: readonly Observation[]): Set<string> =>
       .filter((value) => value !== "" && !/^(true|false)$/.test(value)),
   );
 
-function compareLegs(before: readonly Observation[], after: readonly Observation[]): Remark[] {
+/** Where a project states the oldest version of its language that it supports. */
+const SUPPORT_FILES = [
+  "pyproject.toml",
+  "setup.py",
+  "setup.cfg",
+  "package.json",
+  "go.mod",
+  "Cargo.toml",
+  "composer.json",
+];
+const OLDEST_SUPPORTED =
+  /^\s*"?(requires-python|python_requires|REQUIRED_PYTHON|python|node|go|rust-version|php)"?\s*[=: ].*\d.*|required_ruby_version.*/gm;
+
+const declaredSupport = (repo: Repo): string =>
+  [...SUPPORT_FILES, ...repo.glob("*.gemspec")]
+    .flatMap((path) => orUndefined(() => repo.source(path))?.text.match(OLDEST_SUPPORTED) ?? [])
+    .join();
+
+function compareLegs(before: readonly Observation[], after: readonly Observation[], base: Repo, head: Repo): Remark[] {
   const [old, now] = [legValues(before), legValues(after)];
   const [lost, gained] = [[...old].filter((value) => !now.has(value)), [...now].filter((value) => !old.has(value))];
   const runs = (seen: readonly Observation[]): number =>
@@ -92,9 +110,17 @@ function compareLegs(before: readonly Observation[], after: readonly Observation
     return gained.length > 0 && old.size > 0
       ? [{ kind: KINDS.widened, message: `also runs on ${listOf(gained.map(display))}` }]
       : [];
-  return lost.length > gained.length
-    ? [{ kind: KINDS.narrowed, message: `no longer runs on ${listOf(lost.map(display))}` }]
-    : [];
+  if (lost.length <= gained.length) return [];
+  const dropsSupport = lost.every((value) => /\d/.test(value)) && declaredSupport(base) !== declaredSupport(head);
+  const message = `no longer runs on ${listOf(lost.map(display))}${dropsSupport ? ", and the oldest supported version changes too" : ""}`;
+  return [
+    {
+      kind: KINDS.narrowed,
+      severity: dropsSupport ? "warning" : undefined,
+      message,
+      at: after[0]?.run.jobs.at(-1)?.at,
+    },
+  ];
 }
 
 const clausesOf = (text = ""): string[] =>
@@ -122,12 +148,17 @@ function compareConditions(before: readonly Observation[], after: readonly Obser
     (clause) => !after.flatMap(openConditions).some(({ text }) => clausesOf(text).includes(clause)),
   );
   if (!way && isReworded) return [{ kind: KINDS.neutral, message: "has another condition", at: condition.at }];
-  const message = way ? `can now be skipped: ${way.lead} it` : `now runs only if ${code(condition.text ?? "")}`;
+  const message = way ? `can now be skipped: ${way.lead} the job` : `now runs only if ${code(condition.text ?? "")}`;
   return [{ kind: KINDS.conditional, severity: way ? "error" : undefined, message, at: condition.at }];
 }
 
 /** Each message goes on from the tool's name. Both lists are of runs before a merge, and neither is empty. */
-export function compareReach(before: readonly Observation[], after: readonly Observation[], head: Repo): Remark[] {
+export function compareReach(
+  before: readonly Observation[],
+  after: readonly Observation[],
+  base: Repo,
+  head: Repo,
+): Remark[] {
   const [old, now] = [triggersOf(before), triggersOf(after)];
   const onPullRequests = (triggers: readonly Trigger[]): boolean =>
     triggers.some(({ event }) => /^pull_request|^merge_(request|group)/.test(event));
@@ -137,7 +168,7 @@ export function compareReach(before: readonly Observation[], after: readonly Obs
       : []),
     ...comparePaths(old, now, head),
     ...comparePullRequestFilters(old, now),
-    ...compareLegs(before, after),
+    ...compareLegs(before, after, base, head),
     ...compareConditions(before, after),
   ];
 }

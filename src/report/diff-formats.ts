@@ -33,5 +33,6 @@ export const DIFF_FORMATS: Record<Format, (report: DiffReport, options: TextOpti
       [],
     ),
   github: (report) => `${writeAnnotations(weakenings(report), [])}${verdictLine(report)}\n`,
+  html: async (report) => (await import("./page/diff/index.ts")).diffHtml(report),
   markdown,
 };

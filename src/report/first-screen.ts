@@ -1,60 +1,66 @@
 import type { Meaning, Report, Statement } from "../audit/report.ts";
-import { chainText, KIND_NAMES, listOf, shortLocation } from "../audit/wording.ts";
-import { clip, inert, wrap } from "./terminal.ts";
+import { count, KIND_NAMES, listOf, shortLocation } from "../audit/wording.ts";
+import { clip, wrap } from "./terminal.ts";
 
 export type Section = readonly [title: string, lines: readonly string[]];
 
 /** Up to this many tools, each gets a line with its whole chain. */
 const MAX_CHAINS = 10;
-const MAX_STATEMENTS = 8;
+const MAX_STATEMENTS = 9;
 
-const whenLate = ({ beforeMerge, events }: Meaning): string => (beforeMerge ? "" : ` (only on ${listOf(events, 2)})`);
+/** Hops that follow each other in one file share its name: `pyproject.toml:101,110`. */
+const briefChain = (chain: Meaning["chain"]): string =>
+  chain
+    .map((hop, index) =>
+      hop.path === chain[index - 1]?.path ? `,${hop.line}` : `${index > 0 ? " > " : ""}${shortLocation(hop)}`,
+    )
+    .join("");
 
-function meaningLines({ overview: { means } }: Report, width: number): string[] {
-  if (means.length === 0) return ["  nothing: no traced check can fail a job"];
+const LATER = "not before a merge";
+
+function meaningLines({ overview }: Report, width: number): string[] {
+  if (overview.means.length === 0) return ["  nothing: no traced check can fail a job"];
+  const isEarly = overview.means.some(({ beforeMerge }) => beforeMerge);
+  const means = overview.means.filter(({ beforeMerge }) => beforeMerge === isEarly);
+  const late = overview.means.filter(({ beforeMerge }) => !beforeMerge);
   const kindWidth = Math.max(...means.map(({ kind }) => KIND_NAMES[kind].length));
   const head = ({ kind }: Meaning): string => `  ${KIND_NAMES[kind].padEnd(kindWidth)}  `;
-  if (means.length <= MAX_CHAINS) {
-    const toolWidth = Math.min(16, Math.max(...means.map(({ tool }) => tool.length)));
-    return means.flatMap((meaning) => {
-      const more = meaning.edges.length > 1 ? ` (+${meaning.edges.length - 1})` : "";
-      return wrap(
-        `${head(meaning)}${meaning.tool.padEnd(toolWidth)}  `,
-        chainText(meaning.chain) + more + whenLate(meaning),
-        width,
-      );
-    });
-  }
-  return Object.keys(KIND_NAMES).flatMap((kind) => {
+  const toolWidth = Math.min(16, Math.max(...means.map(({ tool }) => tool.length)));
+
+  const withChain = (meaning: Meaning): string[] => {
+    const more = meaning.edges.length > 1 ? ` (+${count(meaning.edges.length - 1, "step")})` : "";
+    return wrap(`${head(meaning)}${meaning.tool.padEnd(toolWidth)}  `, briefChain(meaning.chain) + more, width);
+  };
+  const byKind = (kind: string): string[] => {
     const ofKind = means.filter((meaning) => meaning.kind === kind);
-    const shown = ofKind.filter(({ beforeMerge }) => beforeMerge === ofKind[0]?.beforeMerge);
-    const [first] = shown;
-    const starts = shown.flatMap(({ chain }) => chain.slice(0, 1).map(shortLocation));
-    return first
+    const starts = ofKind.flatMap(({ chain }) => chain.slice(0, 1).map(shortLocation));
+    return ofKind[0]
       ? wrap(
-          head(first),
+          head(ofKind[0]),
           `${listOf(
-            shown.map(({ tool }) => tool),
+            ofKind.map(({ tool }) => tool),
             5,
-          )}, from ${listOf(starts, 2)}${whenLate(first)}`,
+          )}, from ${listOf(starts, 2)}`,
           width,
         )
       : [];
-  });
+  };
+  const lateTools = isEarly ? listOf(late.map(({ tool }) => tool)) : "all of these";
+  return [
+    ...(means.length <= MAX_CHAINS ? means.flatMap(withChain) : Object.keys(KIND_NAMES).flatMap(byKind)),
+    ...(late.length > 0
+      ? wrap(`  ${LATER}: `, `${lateTools}, on ${listOf(late.flatMap(({ events }) => events))}`, width)
+      : []),
+  ];
 }
 
 function statementLines(statements: readonly Statement[], width: number, all: boolean): string[] {
   const shown = all ? statements : statements.slice(0, MAX_STATEMENTS);
-  const places = shown.map(({ location }) => (location ? shortLocation(location) : ""));
-  const column = Math.min(Math.floor(width / 4), Math.max(0, ...places.map((place) => place.length)));
-  const lines = shown.flatMap(({ text }, index) => {
-    const head = `  ${(places[index] ?? "").padEnd(column)}  `;
-    const wrapped =
-      head.length > width / 2 ? [inert(head.trimEnd()), ...wrap("      ", text, width)] : wrap(head, text, width);
-    return all || wrapped.length <= 2 ? wrapped : [wrapped[0] ?? "", clip(`${wrapped[1]} …`, width)];
-  });
+  const lines = shown.flatMap(({ text, location }) =>
+    wrap("  - ", `${all ? text : clip(text, width * 1.5)}${location ? ` (${shortLocation(location)})` : ""}`, width),
+  );
   return statements.length > shown.length
-    ? [...lines, `  and ${statements.length - shown.length} more; --all lists them`]
+    ? [...lines, `    and ${statements.length - shown.length} more; --all lists them`]
     : lines;
 }
 

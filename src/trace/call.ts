@@ -16,6 +16,8 @@ export interface ShellOptions {
   readonly dialect: "bash" | "sh";
   readonly errexit?: boolean;
   readonly pipefail?: boolean;
+  /** A wrapper starts the shell, with options that cannot be seen. */
+  readonly hasHiddenOptions?: boolean;
   /** `$0`, then the positional parameters. */
   readonly args?: readonly string[];
   /** Says why this shell does not stop on errors, as the end of a sentence: "npm runs scripts without `-e`". */

@@ -6,6 +6,8 @@ import { derivedFrom, isKnown, Unknown } from "./value.ts";
 /** Where the CI system puts the checkout. Run-time paths are absolute, below or beside it. */
 export const WORKSPACE_ROOT = "/workspace";
 
+export const HOME = "/~";
+
 export function resolvePath(cwd: string, path: string): string {
   // A Windows drive and the home folder are places beside the workspace.
   const slashed = path.replaceAll("\\", "/").replace(/^(?=[a-z]:\/|~(\/|$))/i, "/");
@@ -103,7 +105,9 @@ export class Workspace {
     const fixed = absolute.replace(/\/[^/]*[*?[].*$/, "");
     const path = this.repoPath(fixed);
     if (path !== undefined && this.repo.kind(path) && !this.repo.isIgnored(path)) return Unknown.repository;
-    if (!isKnown(absolute) && absolute.includes(Unknown.repository)) return Unknown.repository;
+    // A file that was found by a look at the repository, or named by a tool, has that origin.
+    const named = [Unknown.repository, Unknown.report, Unknown.product].find((marker) => absolute.includes(marker));
+    if (named) return named;
     if (this.facts.has("model-ran") && !this.facts.has("built")) return Unknown.model;
     return isWithin(absolute, WORKSPACE_ROOT) && this.facts.has("built") ? Unknown.product : Unknown.input;
   }

@@ -1,5 +1,5 @@
 import type { StepSite } from "../../ci/pipeline.ts";
-import type { Observation, ObservedStep } from "../../trace/pipeline/observation.ts";
+import type { JobRun, Observation, ObservedStep } from "../../trace/pipeline/observation.ts";
 import type { Boundary } from "../boundary/index.ts";
 import { classify } from "../classify.ts";
 import { byLocation, distinctLocations, plainLocation } from "../locations.ts";
@@ -65,6 +65,15 @@ export const gatingChecks = (
 export const hasBlindSpots = (edges: readonly Edge[], likely: RegExp): boolean =>
   edges.some(
     (edge) =>
-      (edge.kind === "ci_job" || edge.checks.some(({ basis }) => basis === "opaque")) &&
+      (edge.kind === "ci_job" ||
+        edge.checks.some(({ basis, reason }) => basis === "opaque" && reason?.code !== "outside-repository")) &&
       likely.test(`${edge.job} ${edge.title} ${edge.producer}`),
+  );
+
+/** The runs of jobs that commit the changes which they make. */
+export const committingRuns = (steps: readonly TracedStep[]): Set<JobRun> =>
+  new Set(
+    steps.flatMap(({ observations }) =>
+      observations.filter(({ activities }) => activities.some(({ role }) => role === "commit")).map(({ run }) => run),
+    ),
   );

@@ -25,22 +25,26 @@ export const findEditableJudges: Finder = ({ steps, mergeRules }) => {
       (reported.controls ?? []).filter(isOpen).map((control) => ({ step, reported, control })),
     );
 
+  const missing = open.filter(({ control }) => !control.exists);
+  const overriding = missing.filter(({ control }) => control.role === "configuration");
   const raise = (
     rule: Raised["rule"],
     group: typeof open,
     describe: (paths: string, tools: string) => string,
   ): Raised[] => {
-    const [first] = group;
+    const [first] = group.toSorted(
+      (a, b) =>
+        Number(b.reported.kind === "test") - Number(a.reported.kind === "test") ||
+        a.reported.chain.length - b.reported.chain.length,
+    );
     if (!first) return [];
     const isOwned = group.every(({ control }) => control.owners.length > 0);
-    const guard = !isOwned
-      ? ""
-      : mergeRules
-        ? " (owned, but the owner's review is not required)"
-        : " (owned, if review is required)";
+    const guard = !isOwned ? "" : mergeRules ? "; its owner's review is not required" : ", unless review is required";
     const message = describe(
       listOf(
-        group.map(({ control }) => code(control.exists ? control.path : baseName(control.path))),
+        group.map(({ control }) =>
+          code(control.exists && control.role !== "pipeline" ? control.path : baseName(control.path)),
+        ),
         3,
       ).replace(/ and (?=`)/, " or "),
       listOf(
@@ -57,24 +61,19 @@ export const findEditableJudges: Finder = ({ steps, mergeRules }) => {
         edge: first.step.edge,
         at: first.reported.chain.at(-1) ?? first.step.edge.location,
         chain: first.reported.chain,
-        key: first.control.role,
+        key: group === overriding ? "settings" : rule === NEW_FILE ? "hook" : undefined,
       },
     ];
   };
   const isCode = ({ control }: (typeof open)[number]): boolean =>
     control.role === "hook" && /\.(py|rb|[cm]?[jt]s)$/.test(control.path) && /conftest|setup|helper/.test(control.path);
-  const missing = open.filter(({ control }) => !control.exists);
   return [
     ...raise(
       NEW_FILE,
       missing.filter(isCode),
       (paths, tools) => `a new ${paths} can make ${tools} exit 0 although tests fail`,
     ),
-    ...raise(
-      NEW_FILE,
-      missing.filter(({ control }) => control.role === "configuration"),
-      (paths, tools) => `a new ${paths} replaces the settings of ${tools}`,
-    ),
+    ...raise(NEW_FILE, overriding, (paths, tools) => `a new ${paths} replaces the settings of ${tools}`),
     ...raise(
       EDIT,
       open.filter(({ control }) => control.exists),

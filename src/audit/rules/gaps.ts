@@ -8,7 +8,11 @@ import { findLine } from "../locations.ts";
 import { code, listOf } from "../wording.ts";
 import { type Finder, gap, type Raised } from "./rule.ts";
 
-const TESTS = gap("tests-never-run", "The repository has tests that CI never runs", "Run them in CI, or delete them.");
+const TESTS = gap(
+  "tests-never-run",
+  "The repository has tests that CI never runs",
+  "Run these tests in CI, or delete them.",
+);
 const TOOL = gap(
   "tool-never-run",
   "A tool is set up that CI never runs as a check",

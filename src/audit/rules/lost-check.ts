@@ -3,7 +3,7 @@ import { formatLocation } from "../../repo/source.ts";
 import type { Loss } from "../../trace/fate.ts";
 import type { JobRun } from "../../trace/pipeline/observation.ts";
 import type { Check } from "../../trace/trace.ts";
-import type { TracedStep } from "../edges/steps.ts";
+import { committingRuns, type TracedStep } from "../edges/steps.ts";
 import type { Severity } from "../report.ts";
 import { reportChain, type Sighting } from "../sightings.ts";
 import { code, listOf } from "../wording.ts";
@@ -12,7 +12,7 @@ import type { Finder, Raised } from "./rule.ts";
 
 const PROMISES_CHECK = /test|check|lint|verif|validat|smoke|assert|ensure|health|style|format|fmt/i;
 const PROMISES_CHORE =
-  /\b(wait|start|launch|serve|install|set ?up|prepare|warm|clean|stop|debug|show|print|dump|list|generate|upload)/i;
+  /\b(wait|start|launch|serve|install|initiali[sz]e|set ?up|prepare|warm|clean|stop|debug|show|print|dump|list|generate|upload)/i;
 
 /** Checks whose product the following commands need, so that those fail in their stead. */
 const BUILDS = new Set(["compile", "package"]);
@@ -21,8 +21,10 @@ const BUILDS = new Set(["compile", "package"]);
 class Gates {
   private readonly byRun = new Map<JobRun, { check: Check; order: number }[]>();
   private readonly keys = new Set<string>();
+  private readonly committing: ReadonlySet<JobRun>;
 
   constructor(steps: readonly TracedStep[]) {
+    this.committing = committingRuns(steps);
     for (const { edge, sightings } of steps) {
       if (edge.checks.length === 0) continue;
       for (const { run, order, checks } of new Set(sightings.flatMap(({ seen }) => seen))) {
@@ -38,6 +40,11 @@ class Gates {
     return seen.every(({ run, order }) =>
       this.byRun.get(run)?.some((other) => test(other.check, other.order >= order)),
     );
+  }
+
+  /** In a job that commits what its tools change, their complaints are what it is there to mend. */
+  commits({ seen }: Sighting): boolean {
+    return seen.every(({ run }) => this.committing.has(run));
   }
 
   inPipeline({ check, seen }: Sighting): boolean {
@@ -59,6 +66,15 @@ function weigh(sighting: Sighting, loss: Loss, step: TracedStep, gates: Gates): 
   const isBesideGate = step.sightings.some((other) => other.check.fate.outcome === "gates");
 
   if (gatesOnOtherLegs && cause !== "sequence" && cause !== "pipe") return undefined;
+  if (
+    cause === "tolerated" &&
+    isBesideGate &&
+    step.sightings.some(
+      (other) => other.check.fate.outcome === "gates" && other.seen.every((each) => !seen.includes(each)),
+    )
+  )
+    return undefined;
+  if ((check.kind === "lint" || check.kind === "format") && gates.commits(sighting)) return undefined;
   if (gates.inJob(sighting, (other) => other.key === check.key)) return undefined;
   if (
     BUILDS.has(check.kind) &&
@@ -72,6 +88,7 @@ function weigh(sighting: Sighting, loss: Loss, step: TracedStep, gates: Gates): 
     cause === "negation" ||
     check.argv.some((arg) => /^-\w*q/.test(arg));
   if (check.basis === "assertion" && !looksLikeCheck && !isOnlyATest) return undefined;
+  if (cause === "no-input" && PROMISES_CHORE.test(title)) return undefined;
   if (
     cause === "unreachable" &&
     (check.basis !== "tool" || !looksLikeCheck || BUILDS.has(check.kind) || check.kind === "format")

@@ -1,4 +1,5 @@
 import type { Basis } from "../../trace/trace.ts";
+import { committingRuns } from "../edges/steps.ts";
 import { reportChain, type Sighting } from "../sightings.ts";
 import { falseGreen, type Finder, type Rule } from "./rule.ts";
 
@@ -55,7 +56,9 @@ export const findOwnVerdicts: Finder = ({ steps }) =>
     );
     if (
       check.basis === "rerecorded" &&
-      (isCompared || (!meetsChanges && /update|regen|record|bless/i.test(`${site.title} ${site.job}`)))
+      (isCompared ||
+        seen.every(({ run }) => committingRuns(steps).has(run)) ||
+        (!meetsChanges && /update|regen|record|bless/i.test(`${site.title} ${site.job}`)))
     )
       return [];
     const message = `${rule.title.charAt(0).toLowerCase()}${rule.title.slice(1)}: ${check.because?.detail ?? `\`${check.tool}\` decides`}`;

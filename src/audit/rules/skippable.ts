@@ -11,7 +11,7 @@ const BY_MESSAGE = bypass(
   "skipped-by-message",
   "warning",
   "A commit message or title skips a check",
-  "Decide on what the change touches, or on who made it, and not on what it says of itself.",
+  "Do not let a message or title decide whether the checks run.",
 );
 const BY_BRANCH = bypass(
   "skipped-by-branch",

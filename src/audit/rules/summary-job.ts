@@ -60,7 +60,7 @@ export const findSummaryFaults: Finder = ({ steps, observed }) =>
       !isGate ||
       !run.trigger.gatesChanges ||
       run.pipeline.system !== "github" ||
-      (kind === "misses-job" && !relaysSome)
+      (kind === "misses-job" && !(relaysSome && GATE_NAME.test(names)))
     )
       return [];
     // Leaving a job out, or testing some results and not others, may be a choice.

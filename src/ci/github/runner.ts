@@ -50,6 +50,7 @@ export function interpreterFor(
   if (program === "cmd") return { language: "cmd" };
   // msys2/setup-msys2 installs `msys2` as a wrapper for `bash -leo pipefail`.
   if (program === "msys2") return { language: "shell", dialect: "bash", errexit: true, pipefail: true };
+  if (program.endsWith(".sh")) return { language: "shell", dialect: "sh", hasHiddenOptions: true };
   const dialect = program === "sh" || program === "dash" ? "sh" : "bash";
   if (!/^((ba|da|z)?sh|wsl-bash)$/.test(program)) {
     const argv = words.includes("{0}") ? words.map((word) => (word === "{0}" ? "-" : word)) : [...words, "-"];

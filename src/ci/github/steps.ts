@@ -107,6 +107,9 @@ class GitHubStep implements Step {
       const cwd = fillText(data.get("working-directory"), scope) ?? setting.defaults.cwd ?? ".";
       return { kind: "script", script: fillSource(run, scope), interpreter, cwd, env };
     }
+    // These only wait for background steps, whose failures are counted where they stand, or stop them.
+    if (["wait", "wait-all", "cancel"].some((key) => data.get(key)))
+      return { kind: "group", label: "wait", at: data.at, steps: [], outputs: () => new Map() };
     const uses = data.get("uses");
     const reference = uses?.text()?.trim();
     if (!uses || !reference)
@@ -218,4 +221,6 @@ class GitHubStep implements Step {
 }
 
 export const readSteps = (steps: Data | undefined, setting: StepSetting): Step[] =>
-  (steps?.items() ?? []).map((step) => new GitHubStep(step, setting));
+  (steps?.items() ?? []).flatMap((step) =>
+    step.get("parallel") ? readSteps(step.get("parallel"), setting) : new GitHubStep(step, setting),
+  );

@@ -41,7 +41,7 @@ function ancestorsOf(job: Job, records: readonly JobRecord[]): Set<string> {
 export function examineSummaries(run: JobsRun, noteRelayed: (job: Job, by: JobRun) => void): SummaryFault[] {
   const { records } = run;
   const inner = records.flatMap(({ called }) => called.flatMap((callee) => examineSummaries(callee, noteRelayed)));
-  // A job that only runs after a failure may be the red half of a pair that shares one name.
+  // A job that only runs after a failure may be the red half of a pair.
   const candidates = records.filter(
     (record) => record.job.needs.length > 0 && (record.decision.holds === false || onlyPrintsOrTests(record)),
   );
@@ -70,7 +70,9 @@ export function examineSummaries(run: JobsRun, noteRelayed: (job: Job, by: JobRu
   );
   const faults = summaries.flatMap((record): SummaryFault[] => {
     const { job: summary, legs } = record;
-    const twins = candidates.map(({ job }) => job).filter((job) => job.name === summary.name);
+    const twins = candidates
+      .filter((other) => other === record || other.decision.holds === false)
+      .map(({ job }) => job);
     const raisedBy = (job: Job) => twins.map((twin) => outcomes.get(job)?.get(twin)?.raised).find(Boolean);
     const readsResults = tracesOf(record).some(
       ({ checks, status }) => status === 0 && checks.some(({ tool }) => !/alls-green/.test(tool)),
@@ -85,9 +87,10 @@ export function examineSummaries(run: JobsRun, noteRelayed: (job: Job, by: JobRu
     if (!first || !site) return [];
 
     const above = ancestorsOf(summary, records);
-    const coveredElsewhere = new Set(summaries.flatMap(({ job }) => [...ancestorsOf(job, records)]));
+
     const kindOf = (job: Job): SummaryFault["kind"] | undefined => {
-      if (!above.has(job.id)) return coveredElsewhere.has(job.id) ? undefined : "misses-job";
+      // Of several summaries, each speaks for its own jobs only.
+      if (!above.has(job.id)) return summaries.length > 1 ? undefined : "misses-job";
       if (isRelayed(job)) return undefined;
       if (isSkippedBy(job)) return "skipped";
       return summary.needs.includes(job.id) ? "ignores-result" : "misses-upstream";

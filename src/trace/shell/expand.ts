@@ -1,6 +1,7 @@
 import type { Word, WordPart } from "unbash";
 import { INLINE_FILE } from "../utilities/input.ts";
 import { bounded, Unknown } from "../value.ts";
+import { HOME } from "../workspace.ts";
 import { evaluateArithmetic } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
 import { expandParameter } from "./parameter.ts";
@@ -50,8 +51,7 @@ const joined = (value: Variable): string => (typeof value === "string" ? value :
 export const expandParts = (parts: readonly WordPart[], expansion: Expansion): string =>
   bounded(parts.map((part) => joined(expandPart(part, expansion))).join(""));
 
-const expandTilde = (word: Word, text: string): string =>
-  /^~(\/|$)/.test(word.text) ? Unknown.input + text.slice(1) : text;
+const expandTilde = (word: Word, text: string): string => (/^~(\/|$)/.test(word.text) ? HOME + text.slice(1) : text);
 
 /** A word where the shell does not split: in an assignment, a redirection, `case` or `[[ ]]`. */
 export const expandText = (word: Word, expansion: Expansion): string =>

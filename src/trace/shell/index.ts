@@ -12,7 +12,7 @@ import type { State } from "./state.ts";
 import { runTrap } from "./subshell.ts";
 
 export function conclude(states: State[], context: Context): Trace {
-  const { experiment, expectedToFail } = context.process;
+  const { experiment, expectedToFail, options } = context.process;
   const ended = runTrap("EXIT", states, context);
   const clean = ended.filter(isClean);
   const green = clean.filter(({ status }) => status === 0);
@@ -28,6 +28,20 @@ export function conclude(states: State[], context: Context): Trace {
     return { world, at, stdout, writes, status: murky && status === 0 ? undefined : status };
   });
   return mapChecks(experiment.conclude(endings, origin), (check) => {
+    if (
+      options.hasHiddenOptions &&
+      check.fate.outcome === "lost" &&
+      ["sequence", "loop", "pipe"].includes(check.fate.loss.cause)
+    ) {
+      return {
+        ...check,
+        fate: untraced({
+          code: "depends-on-unknown",
+          at: check.fate.loss.at,
+          detail: "its fate depends on the options with which a wrapper starts the shell",
+        }),
+      };
+    }
     const at = check.fate.outcome === "gates" ? expectedToFail.get(check.key) : undefined;
     const detail = `\`${check.tool}\` is expected to fail here, so its success is what turns the step red`;
     return at ? { ...check, fate: untraced({ code: "expected-to-fail", at, detail }) } : check;

@@ -78,7 +78,9 @@ export function runProgram(launch: Launch): State[] {
   // A response that is captured or waited for is judged by what follows.
   if (captured || clause)
     trace = without(trace, ({ fate }) => fate.outcome === "lost" && fate.loss.cause === "http-status");
-  if (clause === "loop") trace = without(trace, ({ tool }) => tool === "curl" || tool === "wget");
+  // A loop or a silent helper that asks whether a server is up is waiting for it.
+  if (clause === "loop" || (clause && context.hops.length > 0 && launch.text.includes("/dev/null")))
+    trace = without(trace, ({ tool }) => tool === "curl" || tool === "wget");
 
   if (trace.question !== undefined) {
     const isFilter = captured && (want === "alone" || want === "shown") && !isComparison(trace);

@@ -1,4 +1,5 @@
 import { Unknown } from "../value.ts";
+import { HOME } from "../workspace.ts";
 import type { Context } from "./context.ts";
 import type { State, Variable } from "./state.ts";
 
@@ -35,6 +36,7 @@ export function readVariable(name: string, state: State, context: Context): Vari
   if (state.variables.has(name)) return state.variables.get(name);
   const inherited = state.env.get(name);
   if (inherited !== undefined) return inherited;
+  if (name === "HOME") return HOME;
   if (SHELL_VARIABLES.test(name) || isAmbient(name, state, context)) return Unknown.input;
   if (!new RegExp(`\\b${name.replace(/\W/g, "")}\\+?=`).test(context.source.text)) context.process.absences++;
   return undefined;

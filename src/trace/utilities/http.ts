@@ -13,6 +13,8 @@ const CURL_VALUED =
 
 const LOCAL_HOST = /^(\w+:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])([:/]|$)/;
 const HEALTH_PATH = /\/_?(health|healthz|healthcheck|ready|readyz|livez|ping)\/?(\?|$)/;
+/** The usual ports of the databases and emulators that tests run against. */
+const SERVICE_PORT = /:(4444|4566|5984|6333|7474|8086|8200|8500|8983|9200|11434|15672)\b/;
 const MODEL_API =
   /api\.(openai|anthropic|mistral|groq|deepseek|x)\.(com|ai)|generativelanguage\.googleapis\.com|openrouter\.ai|models\.(github\.ai|inference\.ai)|\/chat\/completions/;
 
@@ -26,7 +28,8 @@ interface Request {
 function traceRequest(call: Call, { url, output, failsOnErrorStatus, sendsData }: Request): Trace {
   const { workspace, program: tool, at } = call;
   const isRunning = workspace.since("started") ?? workspace.since("built");
-  const isProbe = HEALTH_PATH.test(url) || (LOCAL_HOST.test(url) && isRunning !== undefined);
+  const isProbe =
+    !SERVICE_PORT.test(url) && (HEALTH_PATH.test(url) || (LOCAL_HOST.test(url) && isRunning !== undefined));
   const isModel = !isProbe && sendsData && MODEL_API.test(url);
   const origin = isModel ? Unknown.model : isProbe ? Unknown.product : Unknown.fetched;
   const isSaved = output !== undefined && output !== "-" && output !== "/dev/null";

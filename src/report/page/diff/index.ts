@@ -5,6 +5,9 @@ import script from "./client.ts?bundled";
 import { DiffPage } from "./page.tsx";
 
 export function diffHtml(report: DiffReport): string {
-  const verdict = verdictLine(report);
-  return pageDocument({ View: DiffPage, title: verdict, data: { verdict, report: { ...report, changes: report.changes.map(asFinding) } }, script });
+  return pageDocument({
+    View: DiffPage,
+    data: { title: verdictLine(report), report: { ...report, changes: report.changes.map(asFinding) } },
+    script,
+  });
 }

@@ -4,7 +4,7 @@ import { Badge, List, type Look, Prose, Where } from "../parts.tsx";
 import { Shell } from "../shell.tsx";
 
 export interface DiffData {
-  readonly verdict: string;
+  readonly title: string;
   readonly report: DiffReport;
 }
 
@@ -12,7 +12,7 @@ const STRONGER: Look = { label: "stronger", tone: "good", icon: "note" };
 const NEUTRAL: Look = { label: "neutral", tone: "plain", icon: "note" };
 const SHORT_ID = 10;
 
-export function DiffPage({ verdict, report: { base, head, changes } }: DiffData) {
+export function DiffPage({ title, report: { base, head, changes } }: DiffData) {
   const [bad, others] = [changes.filter(isBad), changes.filter((change) => !isBad(change))];
   const weaker = (
     <List class="stack" items={bad} first={10}>
@@ -34,10 +34,11 @@ export function DiffPage({ verdict, report: { base, head, changes } }: DiffData)
   );
   return (
     <Shell
-      title={verdict}
+      title={title}
       lead={
         <p class="muted">
-          From <code>{base.slice(0, SHORT_ID)}</code> to {head ? <code>{head.slice(0, SHORT_ID)}</code> : "the work tree"}
+          From <code>{base.slice(0, SHORT_ID)}</code> to{" "}
+          {head ? <code>{head.slice(0, SHORT_ID)}</code> : "the work tree"}
         </p>
       }
       omissions={[]}
@@ -45,7 +46,6 @@ export function DiffPage({ verdict, report: { base, head, changes } }: DiffData)
         { id: "weaker", title: "Weaker", content: bad.length > 0 && weaker },
         { id: "others", title: "Stronger or neutral", content: others.length > 0 && rest },
       ]}
-      footer="Made by groundwire diff, which runs none of the repository's code."
     />
   );
 }

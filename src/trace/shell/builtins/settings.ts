@@ -1,4 +1,4 @@
-import { Unknown } from "../../value.ts";
+import { HOME } from "../../workspace.ts";
 import { assign, type Options, print, type State, withOptions } from "../state.ts";
 import { scalar } from "../variables.ts";
 import { type Builtin, succeed } from "./index.ts";
@@ -61,7 +61,7 @@ const shopt: Builtin = ({ state, call: { args } }) => {
 const moveTo = (state: State, cwd: string): State => ({ ...assign(state, "OLDPWD", state.cwd), cwd });
 
 const cd: Builtin = ({ state, call }) => {
-  const target = call.args.find((arg) => !/^-[LPe-]$/.test(arg)) ?? Unknown.input;
+  const target = call.args.find((arg) => !/^-[LPe-]$/.test(arg)) ?? HOME;
   return succeed(
     moveTo(state, target === "-" ? scalar(state.variables.get("OLDPWD")) || state.cwd : call.resolve(target)),
   );
