@@ -7,13 +7,18 @@ interface WrittenLine extends Line {
 }
 
 function readLines({ span: { file, valueStart, end } }: Data, mayBeConditional: boolean): WrittenLine[] {
-  return [...file.text.slice(valueStart, end).matchAll(/^[ \t]*([^\s;#].*)$/gm)].map(({ 1: raw = "", index }) => {
-    const text = raw
-      .replace(/(?<!\\)#.*/, "")
-      .replaceAll("\\#", "#")
-      .trim();
-    return { ...(mayBeConditional ? splitCondition(text) : { text }), at: file.locate(valueStart + index) };
-  });
+  return [...file.text.slice(valueStart, end).matchAll(/^([ \t]*)([^\s;#].*)$/gm)].map(
+    ({ 1: indent = "", 2: raw = "", index }) => {
+      const text = raw
+        .replace(/(?<!\\)#.*/, "")
+        .replaceAll("\\#", "#")
+        .trim();
+      return {
+        ...(mayBeConditional ? splitCondition(text) : { text }),
+        at: file.locate(valueStart + index + indent.length),
+      };
+    },
+  );
 }
 
 /** Drops the lines of other factors, with their continuations, and joins the lines that end in a backslash. */

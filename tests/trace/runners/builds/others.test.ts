@@ -1,0 +1,47 @@
+import { traced, tracedAndRun } from "../cases.ts";
+
+traced("sbt", [
+  [
+    'sbt -v ++2.13 "; clean; core/Test/compile; +test" scalafmtCheckAll',
+    {},
+    ["sbt gates", "sbt gates", "scalafmt gates"],
+  ],
+  ["sbt ci", { "build.sbt": 'addCommandAlias("ci", "scalafmtAll; ci")' }, ["scalafmt lost rewrites"]],
+  ["sbt own", {}, ["sbt untraced unknown-task"]],
+]);
+
+const ant = (tasks) => ({
+  "build.xml": `<project default="all"><target name="t">${tasks}</target><target name="all" depends="t"/></project>`,
+});
+
+tracedAndRun(
+  ["ant"],
+  [
+    ["exec", "ant", ant('<exec executable="pytest"/>'), "lost verdict-off"],
+    ["failonerror", "ant -Dstrict=true t", ant('<exec executable="pytest" failOnError="${strict}"/>'), "gates"],
+  ],
+);
+
+traced("Ant", [
+  ["ant", ant("<javac/><junit/>"), ["ant gates", "ant lost verdict-off"]],
+  ["ant", ant('<junit failureproperty="bad"/><fail if="bad"/>'), ["ant gates"]],
+  ["ant other", ant(""), ["ant untraced unknown-task"]],
+]);
+
+const CAKE =
+  'Task("Test").Does(() => DotNetTest("."))\n  .ContinueOnError();\nTask("Default").IsDependentOn("Test");\n';
+
+traced("other builds", [
+  ["dotnet restore; dotnet tool restore; dotnet nuget push a.nupkg", {}, []],
+  ["dotnet test", {}, ["dotnet gates", "dotnet gates"]],
+  ["dotnet test --no-build -- --ignore-exit-code '2;8'", {}, ["dotnet lost verdict-off"]],
+  ["dotnet format", {}, ["dotnet lost rewrites"]],
+  ["dotnet format --verify-no-changes", {}, ["dotnet gates"]],
+  ["dotnet list package --vulnerable", {}, ["dotnet lost lists-only"]],
+  ["dotnet run --project build/_build.csproj", {}, ["dotnet untraced unsupported-syntax"]],
+  ["dotnet cake", { "build.cake": CAKE }, ["dotnet lost ignored"]],
+  ["msbuild a.sln '/t:Restore;Build'", {}, ["msbuild gates"]],
+  ["xcodebuild -version; xcodebuild -scheme build clean test", {}, ["xcodebuild gates"]],
+  ["bazel --output_base /tmp/b test //...; bazel query //...", {}, ["bazel gates"]],
+  ["bazel run //:tool", {}, ["bazel untraced unknown-task"]],
+]);
