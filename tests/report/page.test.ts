@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { writeHtml } from "../../src/report/page/notices/index.ts";
+import { diffHtml } from "../../src/report/page/diff/index.ts";
 import { expectCount, expectTexts, useChromium } from "./browser.ts";
 import {
   ACTIVE,
@@ -222,14 +222,22 @@ test("a repository without CI gets a page that says so", async (context) => {
   await expectCount(page, "section").toBe(0);
 });
 
-test("a list of notices makes a page without a report", async (context) => {
-  const notices = Array.from({ length: 30 }, () => noticeWith(HOSTILE_TEXTS[0]));
-  const groups = [
-    { title: "Weaker", notices },
-    { title: "Stronger", notices: [] },
-  ];
-  const page = await open(context, writeHtml({ title: "A change", lead: "Green means less.", groups, omissions: [] }));
+test("a list of changes makes a page without an audit's report", async (context) => {
+  const changes = Array.from({ length: 30 }, () => ({ ...noticeWith(HOSTILE_TEXTS[0]), direction: "weaker" }));
+  const page = await open(context, diffHtml({ base: "0".repeat(40), head: null, changes, waived: 0 }));
   await expectTexts(page, "h2").toEqual(["Weaker"]);
-  await page.getByRole("button", { name: "Show 10 more" }).click();
-  await expectTexts(page, ".message").toEqual(notices.map(({ message }) => message));
+  await page.getByRole("button", { name: "Show 20 more" }).click();
+  await expectTexts(page, ".message").toEqual(changes.map(({ message }) => message));
+});
+
+test("a check that only some matrix legs lose is said to be so", async (context) => {
+  const tolerant = {
+    strategy: { matrix: { python: ["old", "new"] } },
+    "continue-on-error": "${{ matrix.python == 'new' }}",
+  };
+  const page = await open(
+    context,
+    await write("html", auditOf({ [CI]: workflow({ a: job([{ run: "pytest" }], tolerant) }) })),
+  );
+  await expectTexts(page, ".check-wire > :last-child").toEqual(["lost on some legs", "gates"]);
 });

@@ -45,12 +45,13 @@ const STRIDE = 50;
 
 /** The first of a long list, and a button for more. It keeps the page quick however large the report is. */
 export function useFirst<Item>(items: readonly Item[], first: number): [readonly Item[], ComponentChildren] {
-  const [limit, setLimit] = useState(first);
+  const [added, setAdded] = useState(0);
+  const limit = first + added;
   const rest = items.length - limit;
   if (rest <= 1) return [items, null];
   const stride = Math.max(STRIDE, limit);
   const button = (
-    <button type="button" class="more" onClick={() => setLimit(limit + stride)}>
+    <button type="button" class="more" onClick={() => setAdded(added + stride)}>
       Show {rest <= stride + 1 ? `${rest} more` : `${stride} more of ${rest}`}
     </button>
   );

@@ -52,7 +52,7 @@ export function Shell({ title, lead, omissions, sections, footnote }: ShellProps
       </header>
       <main>
         <h1>{title}</h1>
-        <p class="lead">{lead}</p>
+        <div class="lead">{lead}</div>
         {omissions.length > 0 && <Omissions omissions={omissions} />}
         {shown.map((section) => (
           <section id={section.id} key={section.id} aria-label={section.title}>

@@ -8,6 +8,8 @@ import { layOut } from "./layout.ts";
 import { STANDING_LOOKS, STANDINGS } from "./looks.ts";
 import { type Board, type Box, entriesOf, isPlumbing, urgency } from "./model.ts";
 
+/** A pipeline of up to this many jobs is drawn whole. */
+const FEW_JOBS = 30;
 const FIRST_JOBS = 12;
 const OPEN_BOARDS = 6;
 
@@ -48,7 +50,7 @@ const byInterest = (boxes: readonly Box[]): Box[] =>
 
 function Jobs({ board: { boxes }, isFiltered }: BoardProps) {
   const ranked = useMemo(() => byInterest(boxes), [boxes]);
-  const [first, more] = useFirst(ranked, FIRST_JOBS);
+  const [first, more] = useFirst(ranked, boxes.length > FEW_JOBS ? FIRST_JOBS : FEW_JOBS);
   const { columns, loose } = useMemo(() => {
     const chosen = new Set(ranked.slice(0, first.length));
     return layOut(boxes.filter((box) => chosen.has(box)));

@@ -2,7 +2,7 @@ import { useRef } from "preact/hooks";
 import { SEVERITIES } from "../../../audit/report.ts";
 import { Icon } from "../icon.tsx";
 import { SEVERITY_LOOKS } from "../notice-card.tsx";
-import type { Look } from "../parts.tsx";
+import { Badge, type Look } from "../parts.tsx";
 import { useKey } from "./keys.ts";
 import { STANDING_LOOKS, STANDINGS } from "./looks.ts";
 import type { Entry } from "./model.ts";
@@ -20,6 +20,22 @@ interface FilterProps {
 
 const toggled = <Value,>(list: readonly Value[], value: Value): Value[] =>
   list.includes(value) ? list.filter((other) => other !== value) : [...list, value];
+
+export const Legend = () => (
+  <details class="legend">
+    <summary>What the classes mean</summary>
+    <dl class="facts">
+      {STANDINGS.map((name) => (
+        <>
+          <dt>
+            <Badge look={STANDING_LOOKS[name]} />
+          </dt>
+          <dd>{STANDING_LOOKS[name].meaning}</dd>
+        </>
+      ))}
+    </dl>
+  </details>
+);
 
 export function FilterBar({ entries, filter, passing, update }: FilterProps) {
   const field = useRef<HTMLInputElement>(null);

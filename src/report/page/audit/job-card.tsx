@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import type { ReportCheck } from "../../../audit/report.ts";
 import { count, listOf } from "../../../audit/wording.ts";
 import { baseName } from "../../../repo/tree.ts";
 import { Icon } from "../icon.tsx";
@@ -14,6 +15,13 @@ const MAX_CHECKS = 5;
 function CheckWires({ edge }: Pick<Entry, "edge">) {
   const distinct = [...new Map(edge.checks.map((check) => [`${check.tool} ${check.outcome}`, check])).values()];
   const checks = brokenFirst(distinct);
+  const gatesOnOtherLegs = ({ tool, outcome, runsOn: { legs } }: ReportCheck): boolean =>
+    outcome === "lost" &&
+    legs.length > 0 &&
+    edge.checks.some(
+      (other) =>
+        other.tool === tool && other.outcome === "gates" && other.runsOn.legs.some((leg) => !legs.includes(leg)),
+    );
   return (
     <>
       {checks.slice(0, MAX_CHECKS).map((check) => {
@@ -25,7 +33,7 @@ function CheckWires({ edge }: Pick<Entry, "edge">) {
             <span class="strand" />
             {outcome !== "gates" && <Icon name={icon} />}
             {outcome !== "gates" && <span class="strand dead" />}
-            <span>{label}</span>
+            <span>{gatesOnOtherLegs(check) ? `${label} on some legs` : label}</span>
           </span>
         );
       })}
@@ -64,7 +72,7 @@ export function JobCard({ box, isFiltered }: { box: Box; isFiltered: boolean }) 
   const canFold = !isFiltered && plumbing > 1;
   return (
     <div class="job">
-      <h4>{box.name}</h4>
+      <h4 title={box.id}>{box.name}</h4>
       {box.needs.length > 0 && <p class="job-note">needs {listOf(box.needs)}</p>}
       {box.calls && <p class="job-note">calls {baseName(box.calls)}</p>}
       <List class="steps" items={canFold && !isUnfolded ? telling : box.entries} first={30}>

@@ -49,12 +49,21 @@ const OUTCOME_LOOKS: Record<ReportCheck["outcome"], Look> = {
   untraced: { label: "untraced", tone: "warn", icon: "question" },
 };
 
-/** A check that is kept for when the job has already failed is no fault. */
-export const outcomeLook = ({ outcome, reason }: ReportCheck): Look =>
-  reason?.code === "after-failure" ? { label: "after a failure", tone: "plain", icon: "dash" } : OUTCOME_LOOKS[outcome];
+const OWN_VERDICTS: readonly ReportCheck["basis"][] = ["model", "author", "rerecorded"];
+
+/** A check that is kept for when the job has already failed is no fault, and one that gates on its own word no comfort. */
+export function outcomeLook({ outcome, basis, reason }: ReportCheck): Look {
+  if (reason?.code === "after-failure") return { label: "after a failure", tone: "plain", icon: "dash" };
+  const look = OUTCOME_LOOKS[outcome];
+  return outcome === "gates" && OWN_VERDICTS.includes(basis) ? { ...look, tone: "odd" } : look;
+}
+
+const TONES_BY_CONCERN: readonly Look["tone"][] = ["bad", "odd", "warn", "good", "plain"];
+
+const calm = (check: ReportCheck): number => TONES_BY_CONCERN.indexOf(outcomeLook(check).tone);
 
 export const brokenFirst = (checks: readonly ReportCheck[]): ReportCheck[] =>
-  checks.toSorted((a, b) => Number(a.outcome === "gates") - Number(b.outcome === "gates"));
+  checks.toSorted((a, b) => calm(a) - calm(b));
 
 export const KIND_LABELS: Record<EdgeKind, string> = {
   ci_step: "step",

@@ -32,6 +32,9 @@ export interface Model {
   readonly lineAt: (path: string, line: number) => string | undefined;
 }
 
+/** A name that starts with an expression says less than the id. */
+const nameOf = ({ id, name }: ReportJob): string => (name.startsWith("${{") ? id : name);
+
 export const entriesOf = ({ boxes }: Board): Entry[] => boxes.flatMap(({ entries }) => entries);
 
 export const isPlumbing = ({ standing, findings }: Entry): boolean =>
@@ -74,14 +77,18 @@ export function modelOf({ report, sources }: AuditData): Model {
       findings: findings.get(edge.id) ?? [],
       beforeMerge:
         runs.length > 0 ? runs.some(({ runsOn }) => runsOn.beforeMerge) : home?.pipeline.beforeMerge === true,
-      trail: home ? [home.pipeline.name, home.job.name] : [],
+      trail: home ? [home.pipeline.name, nameOf(home.job)] : [],
     };
   };
   const entries = new Map(report.edges.map((edge) => [edge.id, entryOf(edge)]));
   const pipelines = report.pipelines
     .map((pipeline) => ({
       pipeline,
-      boxes: pipeline.jobs.map((job) => ({ ...job, entries: job.edges.flatMap((id) => entries.get(id) ?? []) })),
+      boxes: pipeline.jobs.map((job) => ({
+        ...job,
+        name: nameOf(job),
+        entries: job.edges.flatMap((id) => entries.get(id) ?? []),
+      })),
     }))
     .map((board) => ({ board, order: rank(board), size: weight(board) }))
     .sort((a, b) => a.order - b.order || b.size - a.size)

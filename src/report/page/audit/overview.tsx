@@ -8,7 +8,7 @@ import { useLinks } from "./view.ts";
 const FIRST = 7;
 
 const PANELS = {
-  doesNotMean: { tone: "warn", icon: "warning", label: "Nothing to add." },
+  doesNotMean: { tone: "warn", icon: "warning", label: "No limit was found." },
   waysToGreen: { tone: "odd", icon: "loop", label: "No bypass was found." },
   fixFirst: { tone: "info", icon: "right", label: "Nothing to fix." },
 } satisfies Record<string, Look>;
@@ -39,7 +39,7 @@ function StatementRow({ text, location, edge }: Statement) {
   );
 }
 
-export const OverviewPanels = ({ overview }: { overview: Overview }) => (
+export const OverviewPanels = ({ overview, hasErrors }: { overview: Overview; hasErrors: boolean }) => (
   <div class="panels">
     <div class="card panel good">
       <h3>
@@ -57,7 +57,11 @@ export const OverviewPanels = ({ overview }: { overview: Overview }) => (
           <Icon name={PANELS[key].icon} />
           {title}
         </h3>
-        {overview[key].length === 0 && <p class="empty">{PANELS[key].label}</p>}
+        {overview[key].length === 0 && (
+          <p class="empty">
+            {key === "doesNotMean" && hasErrors ? "That the checks named under Errors passed." : PANELS[key].label}
+          </p>
+        )}
         <List class="rows" items={overview[key]} first={FIRST}>
           {(statement) => <StatementRow {...statement} />}
         </List>

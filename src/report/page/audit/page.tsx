@@ -8,7 +8,7 @@ import { List, Prose, Where } from "../parts.tsx";
 import { Shell } from "../shell.tsx";
 import { Boards } from "./boards.tsx";
 import type { AuditData } from "./data.ts";
-import { FilterBar } from "./filter-bar.tsx";
+import { FilterBar, Legend } from "./filter-bar.tsx";
 import { type Board, type Entry, entriesOf, isPlumbing, type Model, modelOf } from "./model.ts";
 import { OverviewPanels } from "./overview.tsx";
 import { Verdict } from "./verdict.tsx";
@@ -90,6 +90,7 @@ export function AuditPage(data: AuditData) {
         passing={isFiltered ? passing.size : undefined}
         update={update}
       />
+      <Legend />
       <Boards boards={boards} isFiltered={isFiltered} />
     </>
   );
@@ -106,7 +107,11 @@ export function AuditPage(data: AuditData) {
         omissions={omissionsOf(report)}
         sections={[
           { id: "errors", title: "Errors", content: errors.length > 0 && <Findings findings={errors} model={model} /> },
-          { id: "overview", title: "Overview", content: hasCi && <OverviewPanels overview={report.overview} /> },
+          {
+            id: "overview",
+            title: "Overview",
+            content: hasCi && <OverviewPanels overview={report.overview} hasErrors={errors.length > 0} />,
+          },
           { id: PIPELINES, title: "Pipelines", content: hasCi && pipelines },
           {
             id: "findings",

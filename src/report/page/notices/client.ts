@@ -1,4 +1,0 @@
-import { start } from "../start.tsx";
-import { NoticesPage } from "./page.tsx";
-
-start(NoticesPage);
