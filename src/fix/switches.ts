@@ -2,7 +2,7 @@ import type { Command, Word } from "unbash";
 import type { Effect, Switch } from "../catalog/entry.ts";
 import { baseName } from "../repo/tree.ts";
 import { parseTerm } from "../trace/tools/conditions.ts";
-import { entryOfCheck, matchTool } from "../trace/tools/lookup.ts";
+import { entryOfCheck, findAction, matchTool } from "../trace/tools/lookup.ts";
 import { matchesPattern } from "../trace/tools/patterns.ts";
 import { type Edit, endBefore, type Range, replace } from "./edit.ts";
 import type { Problem } from "./problem.ts";
@@ -10,11 +10,14 @@ import { type Place, wordsOf } from "./shell/places.ts";
 
 /* The catalogue says which flags switch a tool's verdict on and off, so no repairer lists them again. */
 
+/** An action may report under the name of the tool that it wraps, and has switches of its own. */
+export const allSwitchesOf = ({ checks }: Problem): Switch[] => [
+  ...new Set(checks.flatMap((check) => (findAction(check.argv[0] ?? "") ?? entryOfCheck(check))?.switches ?? [])),
+];
+
 /** The switches of the problem's tools that have one of these effects. */
-export const switchesOf = ({ checks }: Problem, ...effects: readonly (Effect | undefined)[]): Switch[] =>
-  [...new Set(checks.flatMap((check) => entryOfCheck(check)?.switches ?? []))].filter(
-    ({ effect, role }) => role === undefined && effects.includes(effect),
-  );
+export const switchesOf = (problem: Problem, ...effects: readonly (Effect | undefined)[]): Switch[] =>
+  allSwitchesOf(problem).filter(({ effect, role }) => role === undefined && effects.includes(effect));
 
 export interface Flag extends Range {
   readonly name: string;

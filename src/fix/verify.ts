@@ -4,7 +4,7 @@ import { LOSS_RULES } from "../audit/rules/loss-rules.ts";
 import { sameLocation } from "../repo/source.ts";
 import type { Succession } from "./draft.ts";
 
-export const edgeOf = ({ report }: Audit, finding: Finding): Edge | undefined =>
+const edgeOf = ({ report }: Audit, finding: Finding): Edge | undefined =>
   report.edges.find(({ id }) => id === finding.edge);
 
 const hasCauseOf = ({ reason }: ReportCheck, { rule }: Finding): boolean =>

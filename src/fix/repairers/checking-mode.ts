@@ -3,7 +3,7 @@ import { insert, replace } from "../edit.ts";
 import type { Problem } from "../problem.ts";
 import { commandsOf } from "../shell/places.ts";
 import { type Change, commandRepairer, sparingCleanUp } from "../shell/repairer.ts";
-import { flagPosition, flagsIn, removeFlag, switchesOf } from "../switches.ts";
+import { allSwitchesOf, flagPosition, flagsIn, removeFlag, switchesOf } from "../switches.ts";
 
 const PASSING_MODES: readonly Effect[] = ["rewrites", "rewrites-and-lists", "lists-only"];
 
@@ -17,12 +17,13 @@ function isMeantToCheck({ at, step, checks }: Problem): boolean {
   });
 }
 
-/** The plain flags that the catalogue gives as leading to a verdict, each switch's own first. */
+/** The plain flags that the catalogue gives as leading to a verdict, the customary `--check` first. */
 function checkingFlags(problem: Problem): string[] {
+  const customary = allSwitchesOf(problem).flatMap(({ unless }) => unless?.find((flag) => flag === "--check"));
   const excuses = switchesOf(problem, ...PASSING_MODES).map(({ unless }) => unless?.[0]);
   const modes = switchesOf(problem, undefined, "lists").map(({ when }) => when?.[0]);
   const isPlain = (flag: string | undefined): flag is string => /^-(?!-no-)[\w-]+(=\w+)?$/.test(flag ?? "");
-  return [...new Set([...excuses, ...modes].filter(isPlain))].filter((flag) => !flag.endsWith("=false"));
+  return [...new Set([...customary, ...excuses, ...modes].filter(isPlain))].filter((flag) => !flag.endsWith("=false"));
 }
 
 /** Takes the writing flag off a formatter or fixer, and gives it its checking flag where it needs one. */

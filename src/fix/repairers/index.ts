@@ -1,3 +1,4 @@
+import { EMPTY_PROMISE } from "../../audit/rules/empty-promise.ts";
 import { LOSS_RULES } from "../../audit/rules/loss-rules.ts";
 import type { Repairer } from "../problem.ts";
 import { repairWait } from "./background.ts";
@@ -8,6 +9,7 @@ import { repairCurl } from "./curl.ts";
 import { repairDashPrefix } from "./dash-prefix.ts";
 import { repairFallback } from "./fallback.ts";
 import { repairFindExec } from "./find-exec.ts";
+import { repairGitDiff } from "./git-diff.ts";
 import { repairJavaScript } from "./javascript.ts";
 import { repairJobOutput } from "./job-output.ts";
 import { repairLenientFlag } from "./lenient-flag.ts";
@@ -31,7 +33,7 @@ const REPAIRERS: Readonly<Record<string, readonly Repairer[]>> = {
   [LOSS_RULES["errexit-suspended"].id]: [repairStatus],
   [LOSS_RULES["and-list"].id]: [repairStatus],
   [LOSS_RULES.negation.id]: [repairStatus],
-  [LOSS_RULES.loop.id]: [repairStatus, repairPowerShell],
+  [LOSS_RULES.loop.id]: [repairStatusAtCheck, repairPowerShell],
   [LOSS_RULES["forced-exit"].id]: [repairStatusAtCheck],
   [LOSS_RULES["or-fallback"].id]: [repairFallback],
   [LOSS_RULES.condition.id]: [repairBranch],
@@ -47,6 +49,7 @@ const REPAIRERS: Readonly<Record<string, readonly Repairer[]>> = {
   [LOSS_RULES["task-not-run"].id]: [repairPhony],
   [LOSS_RULES["condition-never-holds"].id]: [repairJobOutput],
   [LOSS_RULES.tolerated.id]: [repairTolerance],
+  [EMPTY_PROMISE.id]: [repairGitDiff],
   "summary-skipped": [repairSkippedSummary],
   "summary-ignores-result": [repairIgnoredResult],
   "summary-misses-job": [repairMissedJob],

@@ -61,5 +61,5 @@ export const repairStatus: Repairer = shellRepairer((place, problem) => {
   ];
 });
 
-/** For findings that stand at what follows the check, such as an `exit 0`. */
+/** For findings that stand at the loop around the check, or at an `exit 0` after it. */
 export const repairStatusAtCheck: Repairer = (problem) => atItsChecks(problem).flatMap(repairStatus);
