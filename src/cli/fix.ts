@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { SCHEMA_VERSION } from "../audit/report.ts";
 import { RULES } from "../audit/rules/index.ts";
 import { InputError } from "../repo/errors.ts";
-import { toJson } from "../report/formats.ts";
+import { toJson } from "../report/json.ts";
 import { deliver, terminalFor } from "./output.ts";
 
 interface FixFlags {
