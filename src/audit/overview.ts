@@ -112,6 +112,33 @@ function limits(proofs: Gating, kind: Limit["kind"]): Statement[] {
   }));
 }
 
+/** Tools that look as if they were checked, and gate nowhere. */
+function disarmedTools(steps: readonly TracedStep[], findings: readonly Finding[], proofs: Gating): Statement[] {
+  const gating = new Set(proofs.map(({ reported }) => reported.tool));
+  const faulty = new Set(findings.filter(({ category }) => category === "false_green").map(({ edge }) => edge));
+  const lost = steps.flatMap(({ edge }) =>
+    faulty.has(edge.id)
+      ? edge.checks
+          .filter(({ tool, basis, outcome }) => basis === "tool" && outcome !== "untraced" && !gating.has(tool))
+          .map((check) => ({ edge, check }))
+      : [],
+  );
+  const [first] = lost;
+  return first
+    ? [
+        {
+          text: `a failure of ${listOf(
+            lost.map(({ check }) => code(check.tool)),
+            4,
+            "or",
+          )} fails no job`,
+          location: first.check.reason?.location,
+          edge: first.edge.id,
+        },
+      ]
+    : [];
+}
+
 const fromFinding = ({ message, location, edge }: Finding): Statement => ({ text: message, location, edge });
 
 const distinct = (statements: readonly Statement[]): Statement[] =>
@@ -139,6 +166,7 @@ export function overviewOf(steps: readonly TracedStep[], findings: readonly Find
   return {
     means: meanings(proofs),
     doesNotMean: distinct([
+      ...disarmedTools(steps, findings, proofs),
       ...findings.filter(({ rule }) => rule === "tests-never-run" || rule === "check-not-required").map(fromFinding),
       ...singleThread(tests),
       ...generated.slice(0, 1),

@@ -26,10 +26,10 @@ export const count = (number: number, noun: string, plural = `${noun}s`): string
   `${number} ${number === 1 ? noun : plural}`;
 
 /** `a, b and c`, or `a, b, c and 4 more`. */
-export function listOf(items: Iterable<string>, most = 4): string {
+export function listOf(items: Iterable<string>, most = 4, conjunction = "and"): string {
   const all = [...new Set(items)];
   const shown = all.length > most + 1 ? [...all.slice(0, most), `${all.length - most} more`] : all;
-  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : (shown[0] ?? "");
+  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} ${conjunction} ${shown.at(-1)}` : (shown[0] ?? "");
 }
 
 /** A workflow is known by its file's name alone. */

@@ -6,7 +6,7 @@ import type { Edge, Report } from "../audit/report.ts";
 import { RULES } from "../audit/rules/index.ts";
 import { InputError } from "../repo/errors.ts";
 import { renderVerdict } from "../report/explain.ts";
-import { toJson } from "../report/formats.ts";
+import { toJson } from "../report/json.ts";
 import { deliver, terminalFor } from "./output.ts";
 import { auditSubject, type SubjectFlags, withSubjectFlags } from "./subject.ts";
 

@@ -4,8 +4,6 @@ import { renderText, type TextOptions } from "./text.ts";
 
 type Renderer = (audit: Audit, options: TextOptions) => string | Promise<string>;
 
-export { toJson };
-
 /** The formats that are seldom asked for are loaded only then. */
 export const AUDIT_FORMATS = {
   text: ({ report }, options) => renderText(report, options),

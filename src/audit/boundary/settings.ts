@@ -68,6 +68,7 @@ const bearingOf = (name: string): Bearing | undefined =>
 
 const splitValues = (text: string): string[] =>
   text
+    .replace(/(^|\s)#.*/g, "")
     .split(/[,\n]/)
     .map((value) => value.trim())
     .filter(Boolean);

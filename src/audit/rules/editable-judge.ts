@@ -46,7 +46,8 @@ export const findEditableJudges: Finder = ({ steps, mergeRules }) => {
           code(control.exists && control.role !== "pipeline" ? control.path : baseName(control.path)),
         ),
         3,
-      ).replace(/ and (?=`)/, " or "),
+        "or",
+      ),
       listOf(
         group.map(({ reported }) => code(reported.tool)),
         3,

@@ -83,7 +83,8 @@ function waysThroughBranchFilter(early: readonly Observation[]): Way[] {
   const names = listOf(
     ignored.map((pattern) => code(exampleOf(pattern))),
     6,
-  ).replace(/ and (?=`)/, " or ");
+    "or",
+  );
   // With no run at all a required status stays pending, whereas a skipped job satisfies it.
   return [
     {

@@ -35,7 +35,14 @@ const GATE_NAME =
 const REPORT_NAME = /summary|report|notif|comment/i;
 
 function describe({ kind, summary, missed }: SummaryFault): string {
-  const [name, jobs] = [code(summary.id), listOf(missed.map(({ id }) => code(id))).replace(/ and (?=`)/, " or ")];
+  const [name, jobs] = [
+    code(summary.id),
+    listOf(
+      missed.map(({ id }) => code(id)),
+      4,
+      "or",
+    ),
+  ];
   switch (kind) {
     case "skipped":
       return `${name} is skipped when ${jobs} fails, and a skipped job satisfies a required check`;

@@ -75,6 +75,7 @@ const git: Reader = (outer) => {
       return activity("bookkeeping", "git", "");
     case "commit":
     case "push":
+      workspace.forget("staged");
       return activity("commit", "git");
     case "clone": {
       const [url = "", folder = url.replace(/(\.git)?\/?$/, "").replace(/.*[/:]/, "")] = args.words;

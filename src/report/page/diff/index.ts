@@ -1,6 +1,7 @@
 import type { DiffReport } from "../../../diff/change.ts";
 import { asFinding, verdictLine } from "../../diff-text.ts";
 import { pageDocument } from "../document.tsx";
+// oxlint-disable-next-line import/default -- the build supplies it
 import script from "./client.ts?bundled";
 import { DiffPage } from "./page.tsx";
 
