@@ -48,7 +48,7 @@ const ROLE_PHRASES: Record<Role, string> = {
   commit: "commits changes",
   report: "reports its results elsewhere, where they cannot fail the job",
   "read-reports": "reads the reports of earlier tests",
-  bookkeeping: "keeps house",
+  bookkeeping: "does bookkeeping",
 };
 
 function plumbing(activities: readonly Activity[]): Verdict {

@@ -1,6 +1,6 @@
 import { formatLocation, type Location } from "../repo/source.ts";
 import { baseName } from "../repo/tree.ts";
-import type { CheckKind } from "../trace/trace.ts";
+import type { Check, CheckKind } from "../trace/trace.ts";
 
 export const KIND_NAMES: Record<CheckKind, string> = {
   test: "tests",
@@ -21,6 +21,12 @@ export const KIND_NAMES: Record<CheckKind, string> = {
 };
 
 export const code = (text: string): string => `\`${text}\``;
+
+/** A tool's name, with the subcommand where the name alone says little. */
+export const commandName = ({ tool, argv: [, word = ""] }: Pick<Check, "tool" | "argv">): string =>
+  /^(go|cargo|git|dotnet|docker|npm|pnpm|yarn|terraform|swift|dart|mix)$/.test(tool) && /^[a-z][a-z-]+$/.test(word)
+    ? `${tool} ${word}`
+    : tool;
 
 export const count = (number: number, noun: string, plural = `${noun}s`): string =>
   `${number} ${number === 1 ? noun : plural}`;

@@ -3,7 +3,7 @@ import { isBad } from "../diff/change.ts";
 import { InputError } from "../repo/errors.ts";
 import { AUDIT_FORMATS, type Format } from "../report/formats.ts";
 import { toJson } from "../report/json.ts";
-import { deliver, type OutputFlags, reaches, terminalFor, withOutputFlags } from "./output.ts";
+import { deliver, openStream, type OutputFlags, reaches, terminalFor, withOutputFlags } from "./output.ts";
 
 interface DiffFlags extends OutputFlags<Format> {
   repo: string;
@@ -39,8 +39,7 @@ async function replay(range: string, flags: DiffFlags): Promise<boolean> {
     import("../report/diff-text.ts"),
   ]);
   const commits = [];
-  const parts: string[] = [];
-  const write = (text: string): unknown => (output === undefined ? deliver(text, undefined) : parts.push(text));
+  const { write } = openStream(output);
   for (const report of replayHistory(flags.repo, range)) {
     commits.push(report);
     if (format !== "json") write(format === "text" ? renderCommit(report, terminalFor(output)) : toJson(report, 0));
@@ -53,7 +52,7 @@ async function replay(range: string, flags: DiffFlags): Promise<boolean> {
         ? historyLine(commits.length, failing, weakening.length - failing)
         : toJson({ schemaVersion: 1, commits }),
     );
-  if (output !== undefined) deliver(parts.join(""), output);
+
   return failing > 0;
 }
 

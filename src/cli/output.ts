@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { SEVERITIES, type Severity } from "../audit/report.ts";
 import { InputError } from "../repo/errors.ts";
-import type { TerminalOptions } from "../report/terminal.ts";
+import { inert, type TerminalOptions } from "../report/terminal.ts";
 
 export interface OutputFlags<Format> {
   format: Format;
@@ -41,15 +41,31 @@ function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
   if (error.code !== "EPIPE") throw error;
 }
 
-export function deliver(text: string, file: string | undefined): void {
+export function deliver(text: string, file: string | undefined, flag: "w" | "a" = "w"): void {
   if (file === undefined) {
     if (process.stdout.listenerCount("error") === 0) process.stdout.on("error", ignoreClosedPipe);
     process.stdout.write(text);
     return;
   }
   try {
-    writeFileSync(file, text);
+    writeFileSync(file, text, { flag });
   } catch (error) {
     throw new InputError(`cannot write ${file}: ${error instanceof Error ? error.message : String(error)}`);
   }
+}
+
+/** For a result that comes in parts. */
+export function openStream(file: string | undefined): { write: (text: string) => void } {
+  if (file !== undefined) deliver("", file);
+  return { write: (text) => deliver(text, file, "a") };
+}
+
+export const MISUSE = 2;
+
+/** Says what went wrong in one line, and gives the exit status for that. */
+export function complain(error: unknown): number {
+  const message = error instanceof Error ? error.message : String(error);
+  process.stderr.write(`groundwire: ${error instanceof InputError ? "" : "internal error: "}${inert(message)}\n`);
+  if (process.env.GROUNDWIRE_DEBUG && error instanceof Error) process.stderr.write(`${error.stack}\n`);
+  return MISUSE;
 }

@@ -1,10 +1,11 @@
+import { isWithin } from "../audit/boundary/inputs.ts";
 import type { Audit } from "../audit/index.ts";
 import type { Edge } from "../audit/report.ts";
 import { reportChain } from "../audit/sightings.ts";
 import { code, listOf } from "../audit/wording.ts";
 import { orUndefined } from "../repo/repo.ts";
 import type { Noted } from "./change.ts";
-import { type Guard, guardsOf, isWithin } from "./guards.ts";
+import { type Guard, guardsOf } from "./guards.ts";
 import { KINDS } from "../audit/rules/changes.ts";
 import { compareReach } from "./reach.ts";
 import { compareSettings } from "./settings.ts";

@@ -1,3 +1,4 @@
+import { inputsOf } from "../audit/boundary/inputs.ts";
 import { type Profile, profileOf } from "../audit/boundary/profile.ts";
 import { type Setting, settingsOf } from "../audit/boundary/settings.ts";
 import type { TracedStep } from "../audit/edges/steps.ts";
@@ -7,8 +8,6 @@ import { append } from "../collections.ts";
 import type { Repo } from "../repo/repo.ts";
 import type { Observation } from "../trace/pipeline/observation.ts";
 import type { Check } from "../trace/trace.ts";
-import { isKnown } from "../trace/value.ts";
-import { resolvePath, Workspace } from "../trace/workspace.ts";
 
 /** One command of one step with one outcome, and what it is, whatever the step is called and wherever it stands. */
 export class Guard {
@@ -55,32 +54,13 @@ export class Guard {
     if (this.found) return this.found;
     const { check, repo } = this;
     const profile = profileOf(repo, check);
-    const workspace = new Workspace(repo);
-    const operands = check.argv.filter(
-      (arg, index) =>
-        index > 0 &&
-        isKnown(arg) &&
-        !arg.startsWith("-") &&
-        !TAKES_OTHER_PATH.test(check.argv[index - 1] ?? "") &&
-        !SUBCOMMAND.test(index === 1 && check.tool !== "pytest" ? arg : ""),
-    );
-    const named = operands.flatMap((arg) => {
-      const path = workspace.repoPath(resolvePath(check.cwd, arg.replace(/\/?\.\.\.$|::.*|\/?[^/]*[*{].*/, "") || "."));
-      return path !== undefined && path !== profile.configFile && repo.kind(path) ? path : [];
-    });
     return (this.found = {
       profile,
       settings: settingsOf(check, profile.config),
-      inputs: named.length > 0 ? named : [profile.folder],
+      inputs: inputsOf(repo, check, profile),
     });
   }
 }
-
-/** Flags whose value is a path and no input. */
-const TAKES_OTHER_PATH =
-  /^(-[cCforIp]|--(config|exclude|ignore|output|out|cov|rcfile|rootdir|manifest|project|report|require|target|dir|source|include|deselect|junit|cache|settings)[\w-]*)$/;
-/** A subcommand may share its name with a folder. */
-const SUBCOMMAND = /^(test|build|check|lint|run|docs?|bench|spec)$/;
 
 /** The guards of an audit by family. */
 export function guardsOf({ steps, repo }: Audit): Map<string, Guard[]> {
@@ -99,6 +79,3 @@ export function guardsOf({ steps, repo }: Audit): Map<string, Guard[]> {
   }
   return families;
 }
-
-export const isWithin = (path: string, folder: string): boolean =>
-  folder === "" || path === folder || path.startsWith(`${folder}/`);

@@ -15,6 +15,9 @@ import { resolvePath, type Workspace, WORKSPACE_ROOT } from "./workspace.ts";
 /** Commands that one step may interpret. Real steps stay far below; only a fan-out made to hurt reaches it. */
 const STEP_BUDGET = 400_000;
 
+/** These hold only until the next program runs, which may change files anew. */
+const HIDES_CHANGES = ["staged", "reverted"] as const;
+
 class BudgetSpent extends Error {}
 
 /** Traces one step, and remembers what each call in it does so that a script called twice is read once. */
@@ -73,7 +76,9 @@ export class StepTracer implements Tracer {
     if (this.active.size >= MAX_CALL_DEPTH) return call.unknown("limit", `calls go over ${MAX_CALL_DEPTH} deep`);
     this.active.add(identity);
     try {
+      const hidden = call.program === "git" ? [] : HIDES_CHANGES.filter((fact) => this.workspace.since(fact));
       const trace = dispatch(call);
+      for (const fact of hidden) this.workspace.forget(fact);
       this.noteEffects(call, trace);
       return this.workspace.since("restored") ? this.markRestored(call, trace) : trace;
     } catch (error) {

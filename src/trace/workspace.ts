@@ -30,6 +30,10 @@ export type Fact =
   | "model-ran"
   /** `git add` or its like has hidden the working tree's changes from a plain `git diff`. */
   | "staged"
+  /** The working tree's changes have been thrown away. */
+  | "reverted"
+  /** `git add` has run. */
+  | "added"
   | "downloaded"
   /** The file or folder at this absolute path was checked out from another revision. */
   | `restored ${string}`

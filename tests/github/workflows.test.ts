@@ -315,3 +315,47 @@ describe("checks that are never reached", () => {
     expect([classes(report), rules(report)]).toEqual([["4 self_referential"], ["warning author-decides"]]);
   });
 });
+
+describe("reported ways to a false green", () => {
+  const files = { "a.sh": "", "b.sh": "", "app/a.py": "", "tests/test_a.py": "", ".gitignore": "dist\n" };
+  const run = (...scripts) => scripts.map((script) => `name: Check, run: ${JSON.stringify(script)}`);
+  const FILTER = 'id: f, uses: dorny/paths-filter@v3, with: { filters: "code: [app/**]" }';
+  const when = (condition) => `run: pytest, if: ${JSON.stringify(condition)}`;
+
+  test.for([
+    [run("black .", "black --check ."), "error checks-nothing"],
+    [run("git diff --exit-code", "go generate"), "warning checks-nothing"],
+    [run("go generate; git diff --cached --exit-code"), "warning checks-nothing"],
+    [run("go generate; git checkout -- .; git diff --exit-code"), "warning checks-nothing"],
+    [run("go generate; git diff --exit-code dist"), "warning checks-nothing"],
+    [run("bash -n a.sh b.sh"), "error checks-nothing"],
+    [run("sh -ec 'pytest &> log; cat log'"), "error background-not-awaited"],
+    [run("exec mypy .; pytest"), "warning check-skipped"],
+    [run("pytest | grep -v skipped"), "error pipe-loses-status"],
+    [run("pip install .", "if [ -d test ]; then pytest test; fi"), "warning check-unreachable"],
+    [run('if [ "$GITHUB_EVENT_NAME" = pull-request ]; then pytest; fi'), "warning check-unreachable"],
+    [run("trivy fs ."), "warning step-only-prints"],
+    [[FILTER, when("steps.f.outputs.python == 'true'")], "error condition-never-holds"],
+    [[FILTER, when("steps.f.outputs.code == true")], "error condition-never-holds"],
+    [[when("github.event.pull_request.draft == 'false'")], "error condition-never-holds"],
+    [[when("github.base_ref == 'refs/heads/main'")], "error condition-never-holds"],
+    [[when("contains(github.event.pull_request.labels, 'test')")], "error condition-never-holds"],
+  ])("%j", ([steps, finding]) => expect(rules(auditSteps(steps, { files }))).toContain(finding));
+
+  test.for([
+    [run("git add -A; go generate; git diff --exit-code")],
+    [run("black --diff .; black --check .")],
+    [run("ruff check --statistics . | cat", "ruff check .")],
+    [run("mypy --install-types app || true; mypy app")],
+    [run("pytest & mypy . & for job in $(jobs -p); do wait $job || exit 1; done")],
+    [run("shopt -s lastpipe; rc=0; echo a | while read x; do pytest || rc=1; done; exit $rc")],
+    [run("pytest || kill $$")],
+    [run("pytest | tee log; if grep -q FAILED log; then exit 1; fi")],
+    [run("jest -u; git diff --exit-code")],
+    [[`id: t, run: 'set +e; pytest; echo "::set-output name=rc::$?"'`, "run: 'exit ${{ steps.t.outputs.rc }}'"]],
+    [[FILTER, when("steps.f.outputs.code == 'true'")]],
+  ])("sound: %j", ([steps]) => {
+    const report = auditSteps(steps, { files });
+    expect([rules(report), report.edges.findLast(({ kind }) => kind === "ci_step").class]).toEqual([[], "anchored"]);
+  });
+});

@@ -12,8 +12,11 @@ export const EMPTY_PROMISE = falseGreen(
 const NAMES_A_SUITE =
   /^(run |execute )?(the |all )?(unit |integration |e2e |smoke )?(tests?( suite)?|lint(ers?|ing|s)?|type.?check(s|ing)?)$/i;
 const NAMES_DRIFT =
-  /^(check|verify|ensure|assert|fail|confirm)\b.*(up.to.date|no (\w+ )?(changes|diffs?)|drift|clean|in sync|unchanged|committed)/i;
-const BARE_COMPARISON = /^\s*(- )?(run: *)?git (--no-pager )?(diff|status)\b[^|>&;]*$/;
+  /^(check|verify|ensure|assert|fail|confirm)\b.*(up.to.date|tidy|no (\w+ )?(changes|diffs?)|drift|clean|in sync|unchanged|committed)/i;
+const BARE_COMPARISON = /^\s*(- )?(run: *)?git (--no-pager )?(diff|status)\b[^|>&;]*(\|\| *exit 1)?$/;
+/** Scanners that need a flag to fail. Unless their results are uploaded, nobody sees what they find. */
+const SCANNER = /trivy|grype|anchore\/scan|semgrep|trufflehog|govulncheck|detect-secrets|lychee|zaproxy/;
+const UPLOADS = /upload|sarif|comment|issue|semgrep ci|report|cyclonedx|spdx|download-db|--exit-code|--error|--fail/i;
 
 export const findEmptyPromises: Finder = ({ repo, steps }) =>
   steps.flatMap(({ edge, observations }): Raised[] => {
@@ -31,6 +34,21 @@ export const findEmptyPromises: Finder = ({ repo, steps }) =>
       return raise(`the step ${code(edge.title)} runs no tool: it only prints`);
     }
     const { path, endLine } = edge.location;
+    const scanner = observations[0]?.activities.find(({ role, tool }) => role === "report" && SCANNER.test(tool));
+    const job = observations[0]?.run.jobs.at(-1);
+    if (
+      scanner &&
+      job &&
+      !linesOf(repo, path)
+        .slice(edge.location.line - 1, job.endLine)
+        .some((line) => UPLOADS.test(line) || line.includes(".outputs."))
+    ) {
+      return raise(
+        `${code(scanner.tool)} prints what it finds and succeeds, and nothing uploads its results`,
+        undefined,
+        "Give it the flag or input that makes findings fail the step.",
+      );
+    }
     if (!NAMES_DRIFT.test(edge.title) || !BARE_COMPARISON.test(linesOf(repo, path)[endLine - 1] ?? "")) return [];
     return raise(
       `the step ${code(edge.title)} shows the changes and succeeds whatever they are`,

@@ -162,7 +162,7 @@ export const findGaps: Finder = ({ repo, steps, edges }) => {
             {
               rule: TOOL,
               message: `${code(script.title)} runs ${listOf(tools, 3)}, and CI never does`,
-              remedy: "Run it in CI.",
+              remedy: `Run ${code(script.title)} in CI.`,
               edge: script,
               at: script.location,
             },
@@ -173,6 +173,7 @@ export const findGaps: Finder = ({ repo, steps, edges }) => {
     ...configured.map((each): Raised => ({
       rule: TOOL,
       message: `${each.producer} is configured, and CI never runs it as a check`,
+      remedy: `Run ${each.producer} in CI, in its checking mode, or remove its configuration.`,
       edge: each,
       at: each.location,
     })),

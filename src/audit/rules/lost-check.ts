@@ -1,18 +1,20 @@
 import { append } from "../../collections.ts";
+import type { Repo } from "../../repo/repo.ts";
 import { formatLocation } from "../../repo/source.ts";
 import type { Loss } from "../../trace/fate.ts";
 import type { JobRun } from "../../trace/pipeline/observation.ts";
 import type { Check } from "../../trace/trace.ts";
+import { repeats } from "../boundary/inputs.ts";
 import { committingRuns, type TracedStep } from "../edges/steps.ts";
 import type { Severity } from "../report.ts";
 import { reportChain, type Sighting } from "../sightings.ts";
-import { code, listOf } from "../wording.ts";
+import { code, commandName, listOf } from "../wording.ts";
 import { LOSS_RULES } from "./loss-rules.ts";
 import type { Finder, Raised } from "./rule.ts";
 
 const PROMISES_CHECK = /test|check|lint|verif|validat|smoke|assert|ensure|health|style|format|fmt/i;
 const PROMISES_CHORE =
-  /\b(wait|start|launch|serve|install|initiali[sz]e|set ?up|prepare|warm|clean|stop|debug|show|print|dump|list|generate|upload)/i;
+  /\b(wait|start|launch|serve|install|initiali[sz]e|set ?up|prepare|warm|clean|stop|debug|show|print|dump|list|generate|upload|fix|apply)(s|ing|e|es)?\b/i;
 
 /** Checks whose product the following commands need, so that those fail in their stead. */
 const BUILDS = new Set(["compile", "package"]);
@@ -53,7 +55,7 @@ class Gates {
 }
 
 /** How grave the loss is; undefined where nobody would take the command for a check, or another run of it decides. */
-function weigh(sighting: Sighting, loss: Loss, step: TracedStep, gates: Gates): Severity | undefined {
+function weigh(sighting: Sighting, loss: Loss, step: TracedStep, gates: Gates, repo: Repo): Severity | undefined {
   const { check, seen, place } = sighting;
   const { cause } = loss;
   if (cause === "after-failure" || check.basis === "model" || check.basis === "author") return undefined;
@@ -75,18 +77,21 @@ function weigh(sighting: Sighting, loss: Loss, step: TracedStep, gates: Gates): 
   )
     return undefined;
   if ((check.kind === "lint" || check.kind === "format") && gates.commits(sighting)) return undefined;
-  if (gates.inJob(sighting, (other) => other.key === check.key)) return undefined;
+  const isRepeatable = cause !== "rewrites" && cause !== "no-input";
+  if (isRepeatable && gates.inJob(sighting, (other) => repeats(repo, other, check))) return undefined;
+  if (cause === "background" && check.argv.some((arg) => /^(-w|--watch)/.test(arg))) return undefined;
   if (
     BUILDS.has(check.kind) &&
-    (cause === "background" || gates.inJob(sighting, (other, isLater) => isLater && other.basis !== "relay"))
+    (cause === "background" ||
+      check.argv.includes("-") ||
+      gates.inJob(sighting, (other, isLater) => isLater && other.basis !== "relay"))
   )
     return undefined;
   if (check.basis === "run" && (isBesideGate || !looksLikeCheck || cause === "background")) return undefined;
+  const hasFailingBranch =
+    check.tool === "grep" && ["negation", "or-fallback", "condition", "and-list"].includes(cause);
   const isOnlyATest =
-    check.tool === "test" ||
-    check.tool === "git" ||
-    cause === "negation" ||
-    check.argv.some((arg) => /^-\w*q/.test(arg));
+    check.tool === "test" || check.tool === "git" || hasFailingBranch || check.argv.some((arg) => /^-\w*q/.test(arg));
   if (check.basis === "assertion" && !looksLikeCheck && !isOnlyATest) return undefined;
   if (cause === "no-input" && PROMISES_CHORE.test(title)) return undefined;
   if (
@@ -96,14 +101,17 @@ function weigh(sighting: Sighting, loss: Loss, step: TracedStep, gates: Gates): 
     return undefined;
   if (
     cause === "rewrites" &&
-    gates.inJob(sighting, (other, isLater) => other.tool === check.tool || (isLater && !looksLikeCheck))
+    gates.inJob(sighting, (other, isLater) =>
+      other.tool === check.tool ? other.argv !== check.argv || !looksLikeCheck : isLater && !looksLikeCheck,
+    )
   )
     return undefined;
 
   const isInferred =
     (check.basis !== "tool" && cause !== "negation" && cause !== "http-status") ||
     BUILDS.has(check.kind) ||
-    (cause === "rewrites" && !looksLikeCheck) ||
+    (cause === "rewrites" &&
+      (!looksLikeCheck || step.sightings.some((other) => other.check.argv === check.argv && other !== sighting))) ||
     (cause === "wrong-code" && seen.some(({ run }) => run.trigger.event === "pull_request"));
   const meetsChanges = seen.some(({ run }) => run.trigger.gatesChanges);
   return isInferred || !meetsChanges || gatesOnOtherLegs || gates.inPipeline(sighting)
@@ -112,7 +120,7 @@ function weigh(sighting: Sighting, loss: Loss, step: TracedStep, gates: Gates): 
 }
 
 function describe(sightings: readonly Sighting[], loss: Loss, step: TracedStep): string {
-  const tools = [...new Set(sightings.map(({ check }) => code(check.tool)))];
+  const tools = [...new Set(sightings.map(({ check }) => code(commandName(check))))];
   const [first] = sightings;
   const isPartial = step.sightings.some(
     ({ place, check, seen }) =>
@@ -126,25 +134,27 @@ function describe(sightings: readonly Sighting[], loss: Loss, step: TracedStep):
     : "";
   const isOne = tools.length === 1;
   const verb =
-    loss.cause === "no-input"
-      ? isOne
-        ? "checks nothing"
-        : "check nothing"
-      : first?.check.fate.outcome === "never_runs"
+    loss.cause === "rewrites"
+      ? `${isOne ? "does" : "do"} not fail on what ${isOne ? "it rewrites" : "they rewrite"}`
+      : loss.cause === "no-input"
         ? isOne
-          ? "never runs"
-          : "never run"
-        : "cannot fail the job";
+          ? "checks nothing"
+          : "check nothing"
+        : first?.check.fate.outcome === "never_runs"
+          ? isOne
+            ? "never runs"
+            : "never run"
+          : "cannot fail the job";
   return `${listOf(tools)} ${verb}${legs && legs !== "()" ? ` on ${legs}` : ""}: ${loss.detail}`;
 }
 
-export const findLostChecks: Finder = ({ steps }) => {
+export const findLostChecks: Finder = ({ steps, repo }) => {
   const gates = new Gates(steps);
   return steps.flatMap((step) => {
     const groups = new Map<string, { loss: Loss; severity: Severity; sightings: Sighting[] }>();
     for (const sighting of step.sightings) {
       const { fate } = sighting.check;
-      const severity = "loss" in fate ? weigh(sighting, fate.loss, step, gates) : undefined;
+      const severity = "loss" in fate ? weigh(sighting, fate.loss, step, gates, repo) : undefined;
       if (!severity || !("loss" in fate)) continue;
       const key = `${fate.loss.cause} ${severity} ${formatLocation(fate.loss.at)}`;
       groups.set(key, { loss: fate.loss, severity, sightings: [...(groups.get(key)?.sightings ?? []), sighting] });

@@ -45,19 +45,10 @@ export const findOwnVerdicts: Finder = ({ steps }) =>
     const { check, seen } = sighting;
     const meetsChanges = seen.some(({ run }) => run.trigger.gatesChanges);
     if (!meetsChanges && check.basis !== "rerecorded") return [];
-    // Regenerating is sound where the result is then compared with what is committed, or is committed itself.
-    const isCompared = steps.some((other) =>
-      other.sightings.some(
-        (each) =>
-          each.check.tool === "git" &&
-          each.check.fate.outcome === "gates" &&
-          each.seen.some(({ run }) => run === seen[0]?.run),
-      ),
-    );
+    // Regenerating is sound where the result is then committed.
     if (
       check.basis === "rerecorded" &&
-      (isCompared ||
-        seen.every(({ run }) => committingRuns(steps).has(run)) ||
+      (seen.every(({ run }) => committingRuns(steps).has(run)) ||
         (!meetsChanges && /update|regen|record|bless/i.test(`${site.title} ${site.job}`)))
     )
       return [];

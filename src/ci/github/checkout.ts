@@ -23,7 +23,11 @@ const BRINGS_OTHER_CODE =
 
 /** The checkout that leaves a job with the base branch and nothing of the change, unless its name says that it wants that. */
 export function checkoutOfBase(id: string, job: Data, event: string): Location | undefined {
-  const baseRef = BASE_REFS.get(event);
+  // A comment or a finished run is about a change only where the job says so. Its default checkout is then as above.
+  const isAboutChange =
+    (event === "issue_comment" || event === "workflow_run") &&
+    /issue\.pull_request|event == 'pull_request'/.test(job.get("if")?.text() ?? "");
+  const baseRef = BASE_REFS.get(isAboutChange ? "pull_request_target" : event);
   if (!baseRef || /base|main|master|before|old/i.test(id)) return undefined;
   const checkouts = checkoutsIn(job);
   const isDefault = (step: Data): boolean =>

@@ -28,6 +28,8 @@ import {
   type Value,
 } from "./expression-value.ts";
 
+import { isNeverEqual } from "./mistyped.ts";
+
 export interface Scope {
   context(name: string): Value;
   /** What `success()` and `failure()` say here. */
@@ -151,6 +153,8 @@ function call(node: FunctionCall, scope: Scope): Value {
 function compare(node: Binary, scope: Scope): Value {
   const [left, right] = [evaluate(node.left, scope), evaluate(node.right, scope)];
   const operator = node.operator.lexeme;
+  if (operator.length === 2 && "=!".includes(operator.charAt(0)) && isUnknown(left) && isNeverEqual(node))
+    return operator === "!=";
   if (operator === "==") return orUnknown(looselyEquals(left, right), left, right);
   if (operator === "!=") return orUnknown(not(looselyEquals(left, right)), left, right);
   if (isUnknown(left) || isUnknown(right)) return unknownFrom(left, right);

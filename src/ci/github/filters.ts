@@ -1,3 +1,5 @@
+import type { Repo } from "../../repo/repo.ts";
+import type { Location } from "../../repo/source.ts";
 import { escapeRegExp, tameRegExp } from "../../trace/pattern.ts";
 import type { Trigger } from "../pipeline.ts";
 
@@ -22,4 +24,12 @@ export const pathFilterOf = ({ filters }: Trigger) => filters?.get("paths") ?? f
 export function acceptsPath(trigger: Trigger, path: string): boolean {
   const filter = pathFilterOf(trigger);
   return !filter || matchesFilter(filter.patterns, path) === trigger.filters?.has("paths");
+}
+
+/** A `paths` filter that only names top-level folders which do not exist, as is left behind by a rename. */
+export function deadPathFilter({ filters }: Trigger, repo: Repo): Location | undefined {
+  const filter = filters?.get("paths");
+  const isMissing = (pattern: string): boolean =>
+    /^\w[\w.-]*\//.test(pattern) && !repo.kind(pattern.slice(0, pattern.indexOf("/")));
+  return filter?.patterns.length && filter.patterns.every(isMissing) ? filter.at : undefined;
 }

@@ -7,6 +7,7 @@ import { osNamedIn } from "../shared/os.ts";
 import { checkoutFolders, checkoutOfBase } from "./checkout.ts";
 import { Dictionary, toJson, type Value } from "./expression-value.ts";
 import type { Scope } from "./expression.ts";
+import { deadPathFilter } from "./filters.ts";
 import { expandMatrix, legLabel } from "./matrix.ts";
 import { withMistake } from "./mistakes.ts";
 import { jobsContext } from "./results.ts";
@@ -70,6 +71,13 @@ class GitHubJob implements Job {
   }
 
   runs(state: JobState): Decision {
+    const dead = deadPathFilter(state.trigger, this.use.repo);
+    if (dead)
+      return {
+        holds: false,
+        at: dead,
+        mistake: "every folder that the `paths` filter names is missing from the repository",
+      };
     const scope = this.scope(state);
     return withMistake(decide(this.data.get("if"), scope), scope);
   }
@@ -118,9 +126,15 @@ class GitHubJob implements Job {
       ) ??
       (inContainer ? "linux" : undefined);
     const outer = withContexts(legScope, { runner: runnerContext(os) });
+    // Set only where it is read, so that the steps of different triggers stay alike and are traced once.
+    const readsEvent =
+      trigger.event !== "workflow_call" &&
+      data.span.file.text.slice(data.span.start, data.span.end).includes("GITHUB_EVENT_NAME");
+    const eventEnv: [string, string][] = readsEvent ? [["GITHUB_EVENT_NAME", trigger.event]] : [];
     const workflowEnv = fillEnv(use.workflow.get("env"), outer);
     const env = new Map([
       ...runnerEnv(os),
+      ...eventEnv,
       ...workflowEnv,
       ...fillEnv(data.get("container", "env"), outer),
       ...fillEnv(data.get("env"), outer),

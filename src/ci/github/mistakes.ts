@@ -1,6 +1,7 @@
 import type { Decision } from "../pipeline.ts";
 import { Dictionary } from "./expression-value.ts";
 import type { Scope } from "./expression.ts";
+import { mistypedIn } from "./mistyped.ts";
 
 function findMistake(condition: string, scope: Scope): string | undefined {
   for (const [, context = "", id = "", output] of condition.matchAll(
@@ -18,9 +19,9 @@ function findMistake(condition: string, scope: Scope): string | undefined {
         : `step \`${id}\` never sets the output \`${output}\``;
     }
   }
-  return undefined;
+  return mistypedIn(condition);
 }
 
-/** Adds to a false condition the name in it that refers to nothing, if there is one. */
+/** Adds to a false condition the mistake in it, if there is a plain one. */
 export const withMistake = (decision: Decision, scope: Scope): Decision =>
   decision.holds === false && decision.text ? { ...decision, mistake: findMistake(decision.text, scope) } : decision;

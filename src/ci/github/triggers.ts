@@ -65,7 +65,7 @@ export function githubContext(trigger: Trigger): Dictionary {
   const { event } = trigger;
   const isCalled = event === "workflow_call";
   const lacksPullRequest = WITHOUT_PULL_REQUEST.has(event);
-  const authored = dictionary({ labels: Unknown.author, body: Unknown.author }, Unknown.input);
+  const authored = dictionary({ labels: [dictionary({ name: Unknown.author })], body: Unknown.author }, Unknown.input);
   const ref = isCalled ? Unknown.input : refOf(trigger);
   const payload: Record<string, Value> = {
     pull_request: lacksPullRequest ? null : isCalled ? Unknown.input : authored,

@@ -1,3 +1,4 @@
+import { formatLocation } from "../../repo/source.ts";
 import { baseName } from "../../repo/tree.ts";
 import { type Fate, untraced } from "../fate.ts";
 import type { Activity, Check, Trace } from "../trace.ts";
@@ -9,6 +10,8 @@ interface Later {
   outputReader?: Check;
   keepsChanges?: Activity;
   reportReader?: Activity;
+  /** The later commands that may judge what is piped to them, by their line. */
+  readonly lineReaders: Map<string, Check>;
   /** The later checks by each report file that they name. */
   readonly fileReaders: Map<string, Check>;
 }
@@ -27,14 +30,22 @@ const gatesThrough = (through: Check["chain"][number] | Activity["at"]): Fate =>
 /** Undefined where the check is no check after all. */
 function reconsider(check: Check, later: Later, isCommitted: (name: string) => boolean): Check | undefined {
   const { fate } = check;
+  // Expected values that are written afresh and then compared with the committed ones are judged after all.
+  if (check.basis === "rerecorded" && later.comparison?.tool === "git")
+    return { ...check, basis: "tool", because: undefined };
   if (fate.outcome !== "lost") return check;
   if (fate.loss.cause === "rewrites") {
     if (later.comparison) return { ...check, fate: gatesThrough(later.comparison.chain.at(-1)) };
     return later.keepsChanges ? undefined : check;
   }
   if (check.basis !== "tool") return check;
-  if (check.kind === "test" && later.reportReader) return { ...check, fate: gatesThrough(later.reportReader.at) };
+  if (
+    later.reportReader &&
+    (check.kind === "test" || (fate.loss.cause === "pipe" && later.reportReader.at?.line === check.chain[0]?.line))
+  )
+    return { ...check, fate: gatesThrough(later.reportReader.at) };
   const reader =
+    (fate.loss.cause === "pipe" ? later.lineReaders.get(formatLocation(fate.loss.at)) : undefined) ??
     later.outputReader ??
     reportFiles(check)
       .filter((name) => !isCommitted(name))
@@ -57,8 +68,9 @@ function reconsider(check: Check, later: Later, isCommitted: (name: string) => b
  * compared or committed, tests whose report is read.
  */
 export function applyConsequences(traces: readonly Trace[], isCommitted: (name: string) => boolean): Trace[] {
-  if (!traces.some(({ checks }) => checks.some(({ fate }) => fate.outcome === "lost"))) return [...traces];
-  const later: Later = { fileReaders: new Map() };
+  if (!traces.some(({ checks }) => checks.some(({ fate, basis }) => fate.outcome === "lost" || basis === "rerecorded")))
+    return [...traces];
+  const later: Later = { fileReaders: new Map(), lineReaders: new Map() };
   const settle = (trace: Trace): Trace => {
     for (const item of trace.activities) {
       if (item.role === "commit" || item.role === "publish" || /upload-artifact|suggest|reviewdog/.test(item.tool))
@@ -77,6 +89,8 @@ export function applyConsequences(traces: readonly Trace[], isCommitted: (name: 
       if (check.readsReport && fate.outcome !== "lost") later.outputReader = check;
       if (fate.outcome === "gates" || basis === "opaque")
         for (const name of reportFiles(check)) later.fileReaders.set(name, check);
+      const hop = basis === "opaque" || (basis === "tool" && fate.outcome === "gates") ? check.chain.at(-1) : undefined;
+      if (hop) later.lineReaders.set(formatLocation(hop), check);
       return settled ?? [];
     });
     return { ...trace, checks: checks.reverse() };

@@ -1,7 +1,7 @@
 import type { Conclusion, Finished, Step, StepState, Work } from "../../ci/pipeline.ts";
 import type { Trace } from "../trace.ts";
 import { utilityReaders } from "../utilities/index.ts";
-import { derivedFrom, either, Unknown } from "../value.ts";
+import { derivedFrom, either, isKnown, Unknown } from "../value.ts";
 import { ANY_NAME, ENV_FILE, OUTPUT_FILE, readAssignments, type Writes } from "../writes.ts";
 
 /** What a step leaves for later steps. */
@@ -25,17 +25,33 @@ function hasHiddenEffects(work: Work, trace: Trace): boolean {
   );
 }
 
+/** dorny/paths-filter has three outputs for each filter that is written in the step, and one that lists them. */
+function namedFilters(work: Work): string[] | undefined {
+  const text =
+    work.kind === "action" && work.name === "dorny/paths-filter" ? (work.inputs.get("filters")?.text ?? "") : "";
+  const names = isKnown(text) ? [...text.matchAll(/^["']?([\w.-]+)["']?\s*:/gm)].map(([, name = ""]) => name) : [];
+  return names.length === 0
+    ? undefined
+    : ["changes", ...names.flatMap((name) => [name, `${name}_count`, `${name}_files`])];
+}
+
+/** A scanner's outputs are figures from its report, so that a later test of one is a check. */
+function originOfOutputs(work: Work, { stdout = "", activities }: Trace): string {
+  if (work.kind === "script") return Unknown.input;
+  if (work.kind === "action" && work.name.includes("verify-changed-files")) return Unknown.repository;
+  const isReport = stdout.includes(Unknown.report) || activities.some(({ role }) => role === "report");
+  return isReport ? Unknown.report + Unknown.product : derivedFrom(stdout);
+}
+
 export function handoverOf(work: Work, trace: Trace, writes: Writes | undefined = trace.writes): Handover {
   const outputs = readAssignments(writes?.get(OUTPUT_FILE) ?? "");
-  for (const [, name = "", value = ""] of trace.stdout?.matchAll(/^::set-output name=([\w-]+)::(.*)$/gm) ?? [])
-    outputs.set(name, value);
   const exports = readAssignments(writes?.get(ENV_FILE) ?? "");
   const isHidden = hasHiddenEffects(work, trace);
   if (isHidden && !(work.kind === "action" && PLAIN_ACTION.test(work.name))) exports.set(ANY_NAME, Unknown.input);
+  const filters = namedFilters(work);
+  if (filters) return { outputs: new Map(filters.map((name) => [name, Unknown.input])), exports };
   const mayHaveOthers = isHidden || trace.checks.length > 0;
-  const otherOutputs =
-    outputs.get(ANY_NAME) ??
-    (mayHaveOthers ? derivedFrom(work.kind === "script" ? "" : (trace.stdout ?? "")) : undefined);
+  const otherOutputs = outputs.get(ANY_NAME) ?? (mayHaveOthers ? originOfOutputs(work, trace) : undefined);
   return { outputs, exports, otherOutputs };
 }
 

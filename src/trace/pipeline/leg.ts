@@ -11,6 +11,7 @@ import type { Machine } from "./machine.ts";
 import type { JobRun } from "./observation.ts";
 import { allFailed, type Skip, whyNever, withOpenOutputs } from "./skips.ts";
 import { callForStep, perform, type Shift, type StepRun, StepsRun, withRaise } from "./steps.ts";
+import { markVacuous } from "./vacuous.ts";
 
 /** What all the runs of one audit share. */
 export interface Stage {
@@ -82,7 +83,7 @@ export class LegRun {
     const { ledger, repo } = this.stage;
     const { runs } = this.steps.settle(beyond);
     const traces = applyConsequences(
-      runs.map((run) => this.complete(run)),
+      markVacuous(runs.map((run) => this.complete(run))),
       (name) => repo.kind(name) !== undefined,
     );
     runs.forEach((stepRun, order) => {

@@ -2,7 +2,7 @@ import type { AndOr, Case, CompoundList, If, Statement } from "unbash";
 import type { Location } from "../../repo/source.ts";
 import { Experiment, isClean } from "../experiment.ts";
 import { matchesGlob } from "../pattern.ts";
-import { skipping } from "../trace.ts";
+import { type Check, skipping } from "../trace.ts";
 import { derivedFrom, equals, type Truth, Unknown } from "../value.ts";
 import { callFor, type Context, locate, quote, textOf, type Want } from "./context.ts";
 import { expandPattern, expandText } from "./expand.ts";
@@ -14,22 +14,29 @@ import { signalsFailure, wantOfClause, wantsInList } from "./polarity.ts";
 import { isRunning, release, type State, withStatus } from "./state.ts";
 import { runSubstitutions } from "./subshell.ts";
 
-/** Offers the checks of code that no run reaches, to be looked for only if the step turns out to have no others. */
+/**
+ * Notes the checks of code that no run reaches. Unless it is `plainlyDead` it may be a mode that is not used here, and
+ * they are looked for only if the step turns out to have no others.
+ */
 export function noteUnreached(
   run: (states: State[], context: Context) => State[],
   from: State | undefined,
   context: Context,
   at: Location,
   detail: string,
+  plainlyDead = false,
 ): void {
   // With arguments, a branch that is not taken is a mode that was not asked for.
-  if (!from || from.args.length > 1) return;
-  context.process.experiment.addUnreached(() => {
-    const process = { ...context.process, experiment: new Experiment() };
-    const inner = { ...context, process };
+  if (!from || (from.args.length > 1 && !plainlyDead)) return;
+  const find = (): readonly Check[] => {
+    const inner = { ...context, process: { ...context.process, experiment: new Experiment() } };
     const trace = conclude(run([{ ...withStatus(from, 0), flow: "normal", outer: undefined }], inner), inner);
-    return skipping(trace, { cause: "unreachable", at, detail }).checks;
-  });
+    return skipping(trace, { cause: plainlyDead ? "skipped" : "unreachable", at, detail }).checks.filter(
+      ({ basis }) => basis === "tool",
+    );
+  };
+  if (plainlyDead) context.process.experiment.settle(find());
+  else context.process.experiment.addUnreached(find);
 }
 
 export function runAndOr(node: AndOr, states: State[], context: Context): State[] {

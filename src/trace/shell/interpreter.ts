@@ -107,13 +107,20 @@ export function runNode(node: Statement["command"], states: State[], outer: Cont
   }
 }
 
+/** dash has no `&>`: it reads `command &> file` as `command &` and then `> file`. */
+const isMisreadByDash = ({ command }: Statement, { process }: Context): boolean =>
+  process.options.dialect === "sh" &&
+  process.call.tracer.os === "linux" &&
+  command.type === "Command" &&
+  command.redirects.some(({ operator }) => operator.startsWith("&>"));
+
 function runInBackground(statement: Statement, states: State[], context: Context): State[] {
   const at = locate(context, statement);
-  context.process.call.workspace.learn("started", at);
+  if (statement.background) context.process.call.workspace.learn("started", at);
   const inner: Context = { ...context, want: "alone" };
   return inSubshell(states, inner, (children) => runNode(statement.command, children, inner)).map(({ state }) => ({
     ...withStatus(
-      release(state, () => losses.background(at)),
+      release(state, () => (statement.background ? losses.background(at) : losses.misreadRedirection(at))),
       0,
     ),
     jobs: [...state.jobs, { pid: String(1000 + state.jobs.length), status: state.status, waited: false }],
@@ -144,9 +151,10 @@ export function runStatements(statements: readonly Statement[], states: State[],
     const readsStatus = next !== undefined && /^[^\n]*\$\{?\?/.test(textOf(context, next));
     const inner: Context = next ? { ...context, want: readsStatus ? "either" : "alone", clause: undefined } : context;
     const entering = running.map(passOver);
-    const after = statement.background
-      ? runInBackground(statement, entering, inner)
-      : runNode(statement.command, entering, inner);
+    const after =
+      statement.background || isMisreadByDash(statement, context)
+        ? runInBackground(statement, entering, inner)
+        : runNode(statement.command, entering, inner);
     ended.push(...after.filter((state) => !isRunning(state)));
     running = merge(context, after.filter(isRunning));
     if (
@@ -155,13 +163,16 @@ export function runStatements(statements: readonly Statement[], states: State[],
       context.depth === 0 &&
       after.some((state) => isClean(state) && state.status === 0)
     ) {
-      const rest = statements.slice(index + 1);
+      const run = (ghosts: State[], ghostly: Context): State[] =>
+        runStatements(statements.slice(index + 1), ghosts, ghostly);
+      const detail = `${quote(context, statement.command)} always ends the script first`;
       noteUnreached(
-        (ghosts, ghostly) => runStatements(rest, ghosts, ghostly),
+        run,
         entering.find(isClean),
         context,
         locate(context, statement),
-        `${quote(context, statement.command)} always ends the script first`,
+        detail,
+        /^(exit|exec)\b/.test(text),
       );
     }
   }

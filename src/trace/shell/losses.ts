@@ -79,6 +79,13 @@ export const losses = {
     detail: "it runs in the background, and no `wait` collects its status",
   }),
 
+  misreadRedirection: (at: Location): Loss => ({
+    cause: "background",
+    at,
+    detail: "`sh` is dash here, which reads `&>` as `&` and runs it in the background",
+    remedy: "Write `> FILE 2>&1`.",
+  }),
+
   wait: (at: Location, hasIds: boolean): Loss => ({
     cause: "background",
     at,

@@ -22,7 +22,10 @@ function runStages(node: Pipeline, states: State[], context: Context): State[] {
       : { ...context, want: "alone", clause: context.clause === "loop" ? "loop" : undefined, captured: true };
     const parents = running.map((state): State => ({ ...state, outer: state, status: state.outer?.status ?? 0 }));
     const stage = (entering: State[]): State[] => runNode(command, entering, inner);
-    const ended = inSubshell(parents, inner, stage);
+    const staysInShell = isLast && parents.every(({ options }) => options.lastpipe);
+    const ended = staysInShell
+      ? stage(parents).map((state) => ({ state, captured: "" }))
+      : inSubshell(parents, inner, stage);
     running = merge(
       context,
       ended.flatMap(({ state, captured }) => {

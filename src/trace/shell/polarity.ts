@@ -44,11 +44,7 @@ export function signalsFailure(node: Node | undefined, context: Context, state: 
     if (name === "exit" || (name === "return" && !context.inPredicate && depth === 0))
       return /^-?[1-9]\d*$/.test(firstArgument(command) ?? "");
     if (name === "echo")
-      return (
-        command.args.some((arg) => /^["']?::error\b/.test(arg.text)) &&
-        node?.type === "CompoundList" &&
-        node.commands.length === 1
-      );
+      return command.args.some((arg) => /^["']?::error\b/.test(arg.text)) && certainCommands(node).length === 1;
     const helper = depth < MAX_HELPER_DEPTH ? state?.functions.get(name) : undefined;
     return helper !== undefined && signalsFailure(helper.node.body, context, state, depth + 1);
   });

@@ -16,6 +16,7 @@ export interface Options {
   readonly errtrace: boolean;
   readonly inheritErrexit: boolean;
   readonly allexport: boolean;
+  readonly lastpipe?: boolean;
 
   /** Where `set +e` turned errexit off. */
   readonly disabledAt?: Location;

@@ -57,7 +57,7 @@ export function inSubshell(
     outer,
     stdout: "",
     substituted: undefined,
-    jobs: [],
+
     traps: outer.options.errtrace ? { ERR: outer.traps.ERR } : {},
   }));
   return runTrap("EXIT", body(children), context).flatMap(

@@ -11,7 +11,7 @@ const housekeeping = (call: Call, stdout = ""): Trace => activity("bookkeeping",
 /** A committed file that the job has written over with fresh output no longer holds what was expected. */
 function regenerated(call: Call, path: string): { path: string; at: Call["at"] } | undefined {
   const writer = call.workspace.writer(call.resolve(path));
-  const isFresh = writer && (writer.origin.includes(Unknown.product) || writer.origin.includes(Unknown.report));
+  const isFresh = writer && !writer.origin.includes(Unknown.fetched);
   return isFresh && call.kind(path) ? { path, at: writer.at } : undefined;
 }
 

@@ -1,7 +1,7 @@
 import { Arguments } from "../arguments.ts";
 import { question } from "../assertion.ts";
 import type { Call, Reader, Readers } from "../call.ts";
-import { lost } from "../fate.ts";
+import { type Loss, lost } from "../fate.ts";
 import { activity, type Trace } from "../trace.ts";
 import { derivedFrom, Unknown } from "../value.ts";
 import { WORKSPACE_ROOT } from "../workspace.ts";
@@ -19,8 +19,35 @@ const LOOK_UPS = new Set([
   "verify-commit",
 ]);
 
+/** Why this `git diff` cannot see the changes that it is there to find. */
+function whyBlind(call: Call, args: Arguments): Pick<Loss, "detail" | "remedy"> | undefined {
+  const { workspace, repo } = call;
+  const remedy = "Compare with `git diff --exit-code HEAD`, before anything resets the files.";
+  if (args.has("--cached", "--staged"))
+    return workspace.since("added")
+      ? undefined
+      : { detail: "`--cached` compares what is staged, and nothing is", remedy };
+  const hiddenAt = workspace.since("reverted") ?? (args.operands.length === 0 ? workspace.since("staged") : undefined);
+  if (hiddenAt)
+    return { detail: `the changes were staged or undone at line ${hiddenAt.line}, and it no longer sees them`, remedy };
+  const paths = args.words
+    .filter((word) => word !== "HEAD" && !args.has("--no-index"))
+    .map((word) => call.repoPath(word));
+  const isUntracked = (path: string | undefined): boolean =>
+    path !== undefined && !/[*?:]/.test(path) && !repo.kind(path) && !workspace.since("added");
+  if (
+    paths.length === 0 ||
+    !paths.every(isUntracked) ||
+    (args.rest.length === 0 && !paths.every((path) => repo.isIgnored(path ?? "")))
+  )
+    return undefined;
+  return {
+    detail: `\`${paths.join("`, `")}\` is not committed, and git does not compare files that it does not track`,
+    remedy: "Commit the files, or correct the path.",
+  };
+}
+
 function diff(call: Call, subcommand: string, args: Arguments): Trace {
-  const { workspace } = call;
   const revisions = args.operands.filter(
     (operand) => operand !== "HEAD" && !call.kind(operand) && !/[*:]/.test(operand),
   );
@@ -32,21 +59,14 @@ function diff(call: Call, subcommand: string, args: Arguments): Trace {
   if (args.has("--check")) return call.check({ tool: "git", kind: "lint" });
   if (!args.has("--exit-code", "--quiet")) return activity("bookkeeping", "git", origins);
 
-  const stagedAt = workspace.since("staged");
-  if (stagedAt && subcommand === "diff" && args.operands.length === 0 && !args.has("--cached", "--staged")) {
-    const detail = `the changes were staged or undone at line ${stagedAt.line}, and a plain \`git diff\` no longer sees them`;
+  const blind = subcommand === "diff" && !comparesCommits ? whyBlind(call, args) : undefined;
+  if (blind)
     return call.check({
       tool: "git",
       kind: "drift",
       basis: "assertion",
-      fate: lost({
-        cause: "no-input",
-        at: call.at,
-        detail,
-        remedy: "Compare with `git diff --exit-code HEAD`, before anything resets the files.",
-      }),
+      fate: lost({ cause: "no-input", at: call.at, ...blind }),
     });
-  }
   return question(call, origins, args.has("--quiet") ? "" : origins, "drift");
 }
 
@@ -70,6 +90,7 @@ const git: Reader = (outer) => {
     case "ls-files":
       return activity("bookkeeping", "git", Unknown.repository);
     case "add":
+      workspace.learn("added", at);
       if (!args.has("-N", "--intent-to-add") && (args.has("-A", "--all", "-u") || args.words.includes(".")))
         workspace.learn("staged", at);
       return activity("bookkeeping", "git", "");
@@ -83,8 +104,12 @@ const git: Reader = (outer) => {
         workspace.mount(call.resolve(folder), url === "." || url === WORKSPACE_ROOT ? "" : undefined);
       return activity("transport", "git");
     }
+    case "reset":
+      if (args.has("--hard") && args.words.every((word) => word === "HEAD")) workspace.learn("reverted", at);
+      return activity("bookkeeping", "git");
     case "checkout":
     case "restore": {
+      if (args.words.join() === "." && !args.has("--source", "--staged")) workspace.learn("reverted", at);
       const revision =
         args.value("--source") ?? (subcommand === "checkout" && args.rest.length > 0 ? args.operands[0] : undefined);
       for (const path of revision === undefined || revision === "HEAD"

@@ -35,6 +35,13 @@ const isEmpty = (text: string): Answer => equals(text, "") ?? { origins: derived
 /** Folders that installing makes, whether or not .gitignore lists them. */
 const INSTALLED = /(^|\/)(\.git|node_modules|vendor|\.?venv|\.cache|target|build|dist|bin)(\/|$)/;
 
+const HANDWRITTEN =
+  /^(tests?|specs?|__tests__)(\/[\w-]+)*(\.(sh|py))?\/?$|^(pytest|tox|mypy)\.ini$|^(package\.json|pyproject\.toml|go\.mod|Cargo\.toml)$/;
+
+/** Tests and manifests are not made by a build, though a submodule or a download may bring them. */
+const isHandwritten = ({ repo, workspace }: Call, path: string): boolean =>
+  HANDWRITTEN.test(path) && !repo.kind(".gitmodules") && !workspace.since("downloaded");
+
 function testFile(call: Call, operator: string, path: string, writes: Writes | undefined): Answer {
   const absolute = call.resolve(path);
   const written = writes?.get(absolute);
@@ -46,12 +53,13 @@ function testFile(call: Call, operator: string, path: string, writes: Writes | u
     const isFolder = repo.kind(inRepo) === "folder";
     return { origins, presumed: operator === "-d" ? isFolder : operator !== "-f" || !isFolder, guardWhen: true };
   }
-  if (origins === Unknown.product) return { origins };
+  const isSource = inRepo !== undefined && isHandwritten(call, inRepo);
+  if (origins === Unknown.product && !isSource) return { origins };
   const mayAppear =
     inRepo === undefined ||
     workspace.writer(absolute) ||
     workspace.since(`made ${absolute}`) ||
-    workspace.since("generated") ||
+    (workspace.since("generated") && !isSource) ||
     repo.isIgnored(inRepo) ||
     INSTALLED.test(inRepo) ||
     /[*?]/.test(inRepo);

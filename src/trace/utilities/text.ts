@@ -35,6 +35,8 @@ const linesOf = (text: string): string[] => (text === "" ? [] : text.replace(/\n
 
 const asText = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join("");
 
+const SIGN_OF_FAILURE = /fail|error|warn|vulnerab|panic|fatal/i;
+
 const grep: Reader = (call) => {
   const args = new Arguments(call.args, {
     valued: [
@@ -96,7 +98,15 @@ const grep: Reader = (call) => {
     (isInverted || /^(\^|\.|\.[*+]|\\S|\[\^ \])?$/.test(source) || input === Unknown.something)
   )
     return result(input, Unknown.something);
-  return question(call, derivedFrom(input), isQuiet ? "" : derivedFrom(input));
+  // A tool's log always has some line that an inverted search keeps, and "1 failed, 3 passed" says "passed" too.
+  const isLog = input.includes(Unknown.report) && !input.includes(Unknown.product);
+  if (isLog && (isInverted || /^passed$|pass.*\|.*fail|fail.*\|.*pass/i.test(source)))
+    return result(input, Unknown.input);
+  const origins = derivedFrom(
+    input,
+    isLog && SIGN_OF_FAILURE.test(source) && !/\b(0|no)\b/i.test(source.replace(/\[.*?\]/g, "")) ? Unknown.product : "",
+  );
+  return question(call, origins, isQuiet ? "" : origins);
 };
 
 const wc: Reader = (call) => {
@@ -143,6 +153,11 @@ const programmable =
       if (input === "" || input.includes(Unknown.something)) return exitsWith(Number(input !== ""));
       return { ...assertion(call, derivedFrom(stdout), "awk"), stdout };
     }
+    // `jq -e` goes by its last output alone.
+    const lastResult = /^\s*\.\[\]\s*\|?\s*\.result\s*==\s*"success"\s*$/.test(program)
+      ? [...input.matchAll(/"result": "(\w*)/g)].at(-1)?.[1]
+      : undefined;
+    if (lastResult !== undefined) return exitsWith(Number(lastResult === "failure" || lastResult === "skipped"));
     // Testing the content of a download is a check of the outside party's answer; testing that it arrived is not.
     const origins = derivedFrom(input, isQuery ? Unknown.product : "").replace(
       Unknown.fetched,

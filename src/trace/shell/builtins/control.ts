@@ -145,6 +145,10 @@ export const CONTROL_BUILTINS: Record<string, Builtin> = {
   break: jump("break"),
   continue: jump("continue"),
   false: ({ state }) => [withStatus(state, 1)],
+  kill: (launch) =>
+    /\$\$(?!\w)/.test(launch.text) && !launch.call.args.includes("-0")
+      ? [{ ...withStatus(launch.state, 143), flow: "exit" }]
+      : runProgram(launch),
   eval: evaluate,
   ".": source,
   source,

@@ -1,6 +1,7 @@
 import { Arguments } from "../../arguments.ts";
 import { formatted, unescaped } from "../../utilities/text.ts";
 import { Unknown } from "../../value.ts";
+import { mergeWrites, OUTPUT_FILE } from "../../writes.ts";
 import { runArgv } from "../command.ts";
 import { ask, type Launch } from "../launch.ts";
 import { assign, print, type State, withStatus } from "../state.ts";
@@ -16,6 +17,9 @@ const echo: Builtin = ({ state, call: { args } }) => {
   const firstWord = args.findIndex((arg) => !/^-[neE]+$/.test(arg));
   const [flags, text] =
     firstWord < 0 ? [args.join(""), ""] : [args.slice(0, firstWord).join(""), args.slice(firstWord).join(" ")];
+  const [, name, value] = /^::set-output name=([\w-]+)::(.*)/.exec(text) ?? [];
+  if (name !== undefined)
+    return succeed({ ...state, writes: mergeWrites(state.writes, new Map([[OUTPUT_FILE, `${name}=${value}\n`]])) });
   return succeed(print(state, (flags.includes("e") ? unescaped(text) : text) + (flags.includes("n") ? "" : "\n")));
 };
 

@@ -11,6 +11,7 @@ const OPTION_NAMES = new Map<string, keyof Options>([
   ["errtrace", "errtrace"],
   ["a", "allexport"],
   ["allexport", "allexport"],
+  ["lastpipe", "lastpipe"],
   ["posix", "inheritErrexit"],
   ["inherit_errexit", "inheritErrexit"],
 ]);
