@@ -1,7 +1,7 @@
 import type { Readers } from "../call.ts";
 import { readNode } from "./javascript/command.ts";
 import { readGithubScript } from "./javascript/script.ts";
-import { readPerl } from "./perl.ts";
+import { readPerl } from "./perl/command.ts";
 import { readPhp } from "./php.ts";
 import { readPython } from "./python/command.ts";
 import { readInvoke } from "./python/invoke.ts";

@@ -14,12 +14,12 @@ export interface Piece {
 export const NO_PIECE: Piece = { name: "", from: 0, text: "", parts: [] };
 
 /**
- * Parses with a grammar that is loaded on first use.
+ * Parses with a grammar that is loaded on first use. `readable` is parsed in place of the text, and is as long.
  * @throws UnreadableFile
  */
-export function parseWith(grammar: "@lezer/python" | "@lezer/rust", source: Source): Piece {
+export function parseWith(grammar: "@lezer/python" | "@lezer/rust", source: Source, readable = source.text): Piece {
   const loaded = createRequire(import.meta.url)(grammar) as { parser: typeof parser };
-  const cursor = loaded.parser.parse(source.text).cursor();
+  const cursor = loaded.parser.parse(readable).cursor();
   const read = (parent: string): Piece => {
     const { name, from, to } = cursor;
     // The Python grammar lacks a bare `yield`.

@@ -8,7 +8,9 @@ const FILES = {
   "shop/__main__.py": "print('hello')\n",
   "package.json": '{ "name": "shop", "scripts": { "pretest": "mypy", "test": "pytest" } }',
   "demo.php": "<?php require 'vendor/autoload.php';\n",
-  "scripts/tidy.php": "<?php\n",
+  "scripts/tidy.php": "<?php exit(tidy());\n",
+  "scripts/print-notes.php": "<?php if (!is_file('NEWS')) exit(1);\n",
+  "tools/phpstan": "#!/usr/bin/env php\n<?php __HALT_COMPILER();",
   "spec/a_spec.rb": "",
   "t/a.t": "use Test::More;\n",
 };
@@ -25,7 +27,7 @@ test.each([
   ["python manage.py test", ["django gates"]],
   ["python manage.py migrate", []],
   ["python absent.py", ["python untraced missing-file"]],
-  ["node --test", ["node gates"]],
+  ["node --test", ["node lost no-input"]],
   ["node --check index.js", ["node gates"]],
   ["node -p 'require(\"./package.json\").version'", []],
   ["node --run test", ["pytest gates"]],
@@ -38,11 +40,17 @@ test.each([
   ["php -d memory_limit=-1 vendor/bin/phpunit", ["phpunit gates"]],
   ["php demo.php", ["php gates"]],
   ["php scripts/tidy.php", ["php untraced unsupported-syntax"]],
+  ["php scripts/print-notes.php", []],
+  ["tools/phpstan analyse", ["phpstan gates"]],
   ["perl -pi -e 's/exit/quit/' README.md", []],
   ["perl -ne 'exit 1 if /x/' README.md", ["perl untraced unsupported-syntax"]],
   ["perl -Ilib t/a.t", ["perl gates"]],
 ])("%s", (step, expected) => {
   expect(fates(traceStep(step, FILES))).toEqual(expected);
+});
+
+test.each(["node --test", "tsx --import ./setup.ts --test"])("%s finds the test files", (step) => {
+  expect(fates(traceStep(step, { "test/a.js": "" }))).toEqual(["node gates"]);
 });
 
 test("a file in the working folder takes the place of the installed module", () => {

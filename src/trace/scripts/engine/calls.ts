@@ -1,13 +1,14 @@
 import { MAX_CALL_DEPTH } from "../../../repo/limits.ts";
 import { doubting } from "../../trace.ts";
 import { Unknown } from "../../value.ts";
+import { soundsLikeCheck } from "../purpose.ts";
 import { assign, evaluate } from "./evaluate.ts";
 import { callLibrary } from "./libraries.ts";
 import { definedMember, libraryBase, member, store } from "./members.ts";
 import { promiseOf } from "./promises.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
-import { BLOCK, type Node, SELF, YIELDED } from "./syntax.ts";
+import { BLOCK, type FunctionNode, type Node, SELF, YIELDED } from "./syntax.ts";
 import {
   type Args,
   type Bag,
@@ -21,23 +22,23 @@ import {
   NIL,
   type Opaque,
   opaque,
+  ownOrigin,
   repeatsOf,
   unite,
   type Value,
 } from "./values.ts";
 
-const nameOf = (target: Node): string =>
+export const nameOf = (target: Node): string =>
   target.kind === "default" ? nameOf(target.target) : target.kind === "name" ? target.name : "";
 
 function bindParameters(run: Run, { node }: Closure, args: Args, scope: Scope): void {
-  const positional = node.parameters.filter(({ takes }) => !takes || takes === "rest");
-  const takesNamed = node.parameters.some(
-    ({ takes, target }) => takes?.startsWith("named") || args.named?.fields.has(nameOf(target)),
-  );
+  const takesNamed =
+    args.named &&
+    node.parameters.some(({ takes, target }) => takes?.startsWith("named") || args.named?.fields.has(nameOf(target)));
   let values = args.named && !takesNamed ? [...args.values, args.named] : args.values;
   // A Ruby block takes a lone list apart.
-  const [lone] = values;
-  if (node.style === "block" && positional.length > 1 && lone && values.length === 1 && lone.type !== "literal")
+  const lone = node.style === "block" && values.length === 1 ? values[0] : undefined;
+  if (lone && lone.type !== "literal" && node.parameters.filter(({ takes }) => !takes || takes === "rest").length > 1)
     values = run.items(lone);
   let next = 0;
   for (const { target, takes } of node.parameters) {
@@ -58,11 +59,16 @@ function bindParameters(run: Run, { node }: Closure, args: Args, scope: Scope): 
   }
 }
 
+/** One level of recursion shows all that a deeper one would, though a block may well be entered a few times. */
+const isDeepEnough = (active: readonly FunctionNode[], node: FunctionNode): boolean =>
+  node.lexical
+    ? active.filter((other) => other === node).length > 3
+    : active.some((other, index) => !other.lexical && active.indexOf(other) < index);
+
 function callClosure(run: Run, closure: Closure, args: Args): Value {
   const { node } = closure;
-  const active = run.singleton("active functions", (): Closure["node"][] => []);
-  // One level of recursion shows all that a deeper one would, and a block may well be entered twice.
-  if (active.filter((other) => other === node).length > (node.lexical ? 3 : 1)) return run.derive(...args.values);
+  const { active } = run;
+  if (active.includes(node) && isDeepEnough(active, node)) return run.derive(...args.values);
   if (active.length > MAX_CALL_DEPTH) return run.doubt("limit", `calls go over ${MAX_CALL_DEPTH} deep`, args.at);
   const scope = new Scope(closure.scope);
   if (closure.self) scope.names.set(SELF, cell(closure.self));
@@ -97,7 +103,7 @@ function instantiate(run: Run, type: Bag, args: Args): Value {
   return object;
 }
 
-export const allArguments = ({ values, named }: Args): Value[] => [...values, ...(named ? [named] : [])];
+export const allArguments = ({ values, named }: Args): readonly Value[] => (named ? [...values, named] : values);
 
 /** Methods that put their arguments into their receiver. */
 const STORES = /^(append|extend|add|push|<<|update|put|set|setdefault|insert|concat|\[\]=)$/;
@@ -110,17 +116,26 @@ function callUnmodelled(run: Run, callee: Opaque, name: string, args: Args): Val
   const inputs = allArguments(args);
   const isForeign = callee.origin.includes(FOREIGN);
   const path = callee.path ?? name;
-  const origin = callLibrary(run, callee, args) ?? unite(run.originOf([callee, ...inputs]));
-  if (isForeign) run.study.seen.foreign ??= { path: path.replaceAll("()", ""), at };
+  const origin = callLibrary(run, callee, args) ?? unite(ownOrigin(callee), run.originOf(inputs));
+  if (isForeign && (!run.study.seen.foreign || soundsLikeCheck(path)))
+    run.study.seen.foreign = { path: path.replaceAll("()", ""), at };
   if (isForeign || callee.origin.includes(Unknown.product)) {
-    const getsStatus = inputs.some((input) => run.originOf([input]).includes(Unknown.report));
+    const getsStatus = run.state?.fault && run.originOf(inputs).includes(Unknown.report);
     if (run.study.isReaction(run, name, at) || getsStatus) run.study.mayEndHere(run, at);
   }
   if (STORES.test(name)) store(run, callee, inputs, at);
 
-  const given = [...args.values, ...(args.named ? run.entries(args.named, (_, value) => value) : [])];
-  const callbacks = LISTENS.test(name) ? [] : given.filter(({ type }) => type === "closure");
   const contents = { origin: "" };
+  if (!LISTENS.test(name)) callBack(run, path, origin, contents, args);
+  return { type: "opaque", origin, path: callee.path && `${callee.path}()`, contents };
+}
+
+/** Takes the ways on which a library calls the functions that it is given, and notes the origin of their results. */
+function callBack(run: Run, path: string, origin: string, contents: { origin: string }, args: Args): void {
+  const { at } = args;
+  const given = args.named ? args.values.concat(run.entries(args.named, (_, value) => value)) : args.values;
+  const callbacks = given.filter(({ type }) => type === "closure");
+  if (callbacks.length === 0 && !args.block) return;
   const maybeCall = (target: Value): Value =>
     run.choose(origin, [
       () => {
@@ -141,8 +156,7 @@ function callUnmodelled(run: Run, callee: Opaque, name: string, args: Args): Val
       () => maybeCall(target),
     );
   // A method that takes a block nearly always yields to it, and lets its exceptions through.
-  if (args.block && !LISTENS.test(name)) maybeCall(args.block);
-  return { type: "opaque", origin, path: callee.path && `${callee.path}()`, contents };
+  if (args.block) maybeCall(args.block);
 }
 
 export function invoke(run: Run, callee: Value, args: Args): Value {

@@ -1,19 +1,36 @@
 import { Unknown } from "../../value.ts";
-import { expectsOtherErrors, isCaught, isExitRequest } from "./errors.ts";
+import { noteSwallowed } from "./complaints.ts";
+import { expectsOtherErrors, isAssertionError, isCaught, isExitRequest } from "./errors.ts";
 import { assign, evaluate } from "./evaluate.ts";
 import type { Arrival } from "./flow.ts";
+import { noteTested } from "./losses.ts";
+import { operate } from "./operators.ts";
 import { noteCaught } from "./promises.ts";
 import type { Run } from "./run.ts";
 import type { Scope } from "./scope.ts";
-import { CAUGHT, type Handler, type TryNode, variable } from "./syntax.ts";
-import { NIL, opaque, ownOrigin, repeatsOf, unite, type Value } from "./values.ts";
-import { basisOf } from "./verdict.ts";
+import { CAUGHT, type Handler, type NodeOf, type TryNode, variable } from "./syntax.ts";
+import {
+  FALSE,
+  isSomething,
+  joinAll,
+  NIL,
+  opaque,
+  ownOrigin,
+  repeated,
+  repeatsOf,
+  something,
+  unite,
+  type Value,
+} from "./values.ts";
 
 /** Enough for any retry loop; a longer one has shown all that it does by then. */
 const MAX_TURNS = 12;
 
 /** Nested loops would double the work at each level, so only a small body gets a second turn. */
 const MAX_REPEATED_COST = 300;
+
+/** What the turns of a loop may cost, while they launch nothing, before the remaining items are taken as one. */
+const MAX_IDLE_COST = 1500;
 
 /**
  * `maybeTurn` takes one turn of a loop, or none. If that changed a counter or a flag, it is unknown from then on, and
@@ -28,14 +45,36 @@ function anyNumberOfTimes(run: Run, maybeTurn: () => Value): Value {
 
 /** Runs `body` for each item, some of which may stand for a stretch of unknown length. */
 export function forEach(run: Run, items: readonly Value[], body: (item: Value, index: number) => Value): void {
+  const { fuel, launches } = run;
   for (const [index, item] of items.entries()) {
-    const repeats = repeatsOf(item);
-    if (!repeats) body(item, index);
-    else
-      anyNumberOfTimes(run, () =>
-        run.choose(unite(ownOrigin(item)), [() => turnOfMany(run, () => body(repeats, index)), () => NIL]),
+    // Costly turns that launch nothing show nothing new, so one more stands for all the rest.
+    const isSummed = index > 0 && run.launches === launches && fuel - run.fuel > MAX_IDLE_COST && !run.product.isQuiet;
+    if (isSummed && index < items.length - 1) {
+      const rest = items.slice(index);
+      takeTurn(
+        run,
+        repeated(
+          joinAll(
+            rest.map((one) => repeatsOf(one) ?? one),
+            Unknown.input,
+          ),
+          run.originOf(rest),
+        ),
+        index,
+        body,
       );
+      return;
+    }
+    takeTurn(run, item, index, body);
   }
+}
+
+function takeTurn(run: Run, item: Value, index: number, body: (item: Value, index: number) => Value): Value {
+  const repeats = repeatsOf(item);
+  if (!repeats) return body(item, index);
+  return anyNumberOfTimes(run, () =>
+    run.choose(unite(ownOrigin(item)), [() => turnOfMany(run, () => body(repeats, index)), () => NIL]),
+  );
 }
 
 /** A check of one file among many fails for that file alone, and the turns for the others still follow. */
@@ -49,6 +88,15 @@ function turnOfMany(run: Run, turn: () => Value): Value {
     turn,
   );
 }
+
+export const evaluateEach = (run: Run, node: NodeOf<"each">, scope: Scope): Value =>
+  run.until("break", () => {
+    forEach(run, run.items(evaluate(run, node.over, scope)), (item) => {
+      assign(run, node.target, item, scope, true);
+      return run.until("continue", () => evaluate(run, node.body, scope));
+    });
+    return node.exhausted ? evaluate(run, node.exhausted, scope) : NIL;
+  });
 
 export function repeatWhile(run: Run, test: () => Value, turn: () => Value): Value {
   for (let turnsLeft = MAX_TURNS; turnsLeft > 0 && run.state; turnsLeft--) {
@@ -64,6 +112,42 @@ export function repeatWhile(run: Run, test: () => Value, turn: () => Value): Val
   // The loop may go on until the job times out.
   run.study.mayEndHere(run, run.call.at);
   return NIL;
+}
+
+export function evaluateWhile(run: Run, node: NodeOf<"while">, scope: Scope): Value {
+  const turn = (): Value => {
+    run.until("continue", () => evaluate(run, node.body, scope));
+    return node.step ? evaluate(run, node.step, scope) : NIL;
+  };
+  return run.until("break", () => repeatWhile(run, () => evaluate(run, node.test, scope), turn));
+}
+
+export function evaluateIf(run: Run, node: NodeOf<"if">, scope: Scope): Value {
+  const test = evaluate(run, node.test, scope);
+  if (run.state?.fault && test.type === "literal" && test.origin === Unknown.report) noteTested(run, node.at);
+  return run.branch(
+    test,
+    () => evaluate(run, node.yes, scope),
+    () => evaluate(run, node.no, scope),
+  );
+}
+
+function assumeTrue(run: Run, value: Value): Value {
+  if (value.type !== "opaque") return value;
+  if (!value.options) return { ...value, origin: something(value.origin).origin };
+  return joinAll(
+    value.options.filter((option) => run.truth(option) !== false),
+    value.origin,
+  );
+}
+
+export function evaluateLogical(run: Run, node: NodeOf<"logical">, scope: Scope): Value {
+  const left = evaluate(run, node.left, scope);
+  const right = (): Value => evaluate(run, node.right, scope);
+  const isDecided = run.truth(left) !== undefined;
+  if (node.operator === "and") return run.branch(left, right, () => (isDecided ? left : FALSE));
+  if (node.operator === "??") return run.branch(operate(run, "==", left, NIL), right, () => left);
+  return run.branch(left, () => (isDecided ? left : assumeTrue(run, left)), right);
 }
 
 function handle(run: Run, handler: Handler, error: Value, scope: Scope): Arrival[] {
@@ -89,18 +173,16 @@ function evaluateHandled(run: Run, node: TryNode, scope: Scope): Value {
     const at = run.source.locate(handler.at);
     const caught = jumps.filter((jump) => handlerFor(jump.value) === handler);
     const isFault = !entry?.fault && caught.some(({ state }) => state.fault);
-    const isAssertion = caught.some(
-      ({ state, value: error }) =>
-        basisOf(state.guard) === "assertion" &&
-        !isExitRequest(error) &&
-        /Assert/.test(error.type === "bag" ? error.lineage.join() : ""),
-    );
-    if (isAssertion)
-      run.study.seen.swallowed.push({
-        cause: "ignored",
-        at,
-        detail: "a handler takes the failed assertion and does not raise it again",
-      });
+    for (const { state, value: error } of caught) {
+      if (isAssertionError(error) || (run.study.purpose === "check" && !isExitRequest(error)))
+        noteSwallowed(
+          run,
+          state.guard,
+          "ignored",
+          at,
+          "a handler takes the failed assertion and does not raise it again",
+        );
+    }
     // The parser of a file, or the import of the product, can raise although no path here says so.
     const mayRaise = entry && risks.parsed !== "" && !risks.network && expectsOtherErrors(handler.catches);
     const unseen = mayRaise
@@ -125,6 +207,16 @@ export function evaluateTry(run: Run, node: TryNode, scope: Scope): Value {
   if (!last) return body();
   return run.ensure(body, (leaving) => {
     if (leaving?.how === "throw" && run.state?.fault) run.sawFailure = true;
+    const { guard, pendingJumps } = run;
     evaluate(run, last, scope);
+    const isFailure = leaving?.how === "throw" || (leaving?.how === "return" && isSomething(leaving.value));
+    if (isFailure && !run.state && run.pendingJumps > pendingJumps)
+      noteSwallowed(
+        run,
+        guard,
+        "forced-exit",
+        leaving.at,
+        "the `finally` clause replaces this failure with its own way out",
+      );
   });
 }

@@ -35,8 +35,13 @@ export function failureOf({ status, stdout }: Process, lineage: readonly string[
 }
 
 /** Raises if the process failed, as `check=True` does. */
-export const raiseIfFailed = (run: Run, process: Process, at: Location, lineage?: readonly string[]): Value =>
-  run.branch(process.failed, () => run.jump("throw", failureOf(process, lineage), at));
+export function raiseIfFailed(run: Run, process: Process, at: Location, lineage?: readonly string[]): Value {
+  const { state } = run;
+  const attempt = process.attempts.find((made) => made.state === state && made.keys.length > 0);
+  if (state && attempt && run.wouldEscape({ how: "throw", state, value: failureOf(process, lineage), at }))
+    attempt.fatal ??= { at, stdout: run.printed, writes: run.read(run.writes), isOnEveryPath: state.guard === "" };
+  return run.branch(process.failed, () => run.jump("throw", failureOf(process, lineage), at));
+}
 
 export const raise = (run: Run, name: string, at: Location): Value => run.jump("throw", instance(name, {}), at);
 
@@ -63,6 +68,8 @@ function lineageOf(error: Value): readonly string[] {
 }
 
 export const isExitRequest = (error: Value): boolean => lineageOf(error).includes(EXIT);
+
+export const isAssertionError = (error: Value): boolean => lineageOf(error).some((name) => name.includes("Assert"));
 
 export const isCaught = (error: Value, catches: readonly string[]): boolean =>
   optionsOf(error).some((option) =>

@@ -1,22 +1,20 @@
-import type { Location, Source } from "../../../repo/source.ts";
+import type { Source } from "../../../repo/source.ts";
 import { not, Unknown } from "../../value.ts";
 import { callMethod, invoke } from "./calls.ts";
-import { evaluateTry, forEach, repeatWhile } from "./control.ts";
+import { evaluateEach, evaluateIf, evaluateLogical, evaluateTry, evaluateWhile } from "./control.ts";
 import { definedMember, external, libraryBase, member, setMember } from "./members.ts";
 import { operate } from "./operators.ts";
 import { awaitValue } from "./promises.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
-import { type CallNode, type Node, type Pair, SELF, SUPER } from "./syntax.ts";
+import { type CallNode, type Node, type NodeOf, type Pair, SELF, SUPER } from "./syntax.ts";
 import {
   ABSENT,
   type Bag,
   bag,
   type Cell,
   cell,
-  FALSE,
   isNil,
-  joinAll,
   list,
   literal,
   NIL,
@@ -25,10 +23,9 @@ import {
   optionsOf,
   ownOrigin,
   repeatsOf,
-  something,
   type Value,
 } from "./values.ts";
-import { noteDiscarded, noteTested } from "./losses.ts";
+import { noteDiscarded } from "./losses.ts";
 import { evaluateClass } from "./classes.ts";
 
 /** Gives `target` its value. Undefined is an argument that was not passed. */
@@ -63,10 +60,14 @@ export function assign(run: Run, target: Node, given: Value | undefined, scope: 
   }
 }
 
-export const evaluateAll = (run: Run, nodes: readonly Node[], scope: Scope): Value[] =>
-  nodes.flatMap((node) =>
-    node.kind === "spread" ? run.items(evaluate(run, node.value, scope)) : [evaluate(run, node, scope)],
-  );
+export function evaluateAll(run: Run, nodes: readonly Node[], scope: Scope): Value[] {
+  const values: Value[] = [];
+  for (const node of nodes) {
+    if (node.kind === "spread") values.push(...run.items(evaluate(run, node.value, scope)));
+    else values.push(evaluate(run, node, scope));
+  }
+  return values;
+}
 
 /** A new dictionary with the fields of these, later ones first in rank. */
 export function mergeBags(run: Run, sources: readonly Value[]): Bag {
@@ -82,27 +83,24 @@ export function mergeBags(run: Run, sources: readonly Value[]): Bag {
 }
 
 function evaluateRecord(run: Run, pairs: readonly Pair[], scope: Scope): Bag {
-  return mergeBags(
-    run,
-    pairs.map(([key, value]) => {
-      const name = key && run.text(evaluate(run, key, scope));
-      const held = evaluate(run, value, scope);
-      return name === undefined ? held : bag({}, { fields: new Map([[name, cell(held)]]) });
-    }),
-  );
+  let record = bag();
+  for (const [key, value] of pairs) {
+    const name = key && run.text(evaluate(run, key, scope));
+    const held = evaluate(run, value, scope);
+    if (name === undefined) record = mergeBags(run, [record, held]);
+    else record.fields.set(name, cell(held));
+  }
+  return record;
 }
 
-function lookUp(run: Run, name: string, scope: Scope, at: Location): Value {
+function lookUp(run: Run, name: string, scope: Scope, offset: number): Value {
   const known = scope.find(name);
-  if (!known) return external(run, name, at);
+  if (!known) return external(run, name, run.source.locate(offset));
   const value = run.read(known);
-  const self = name === SUPER ? lookUp(run, SELF, scope, at) : undefined;
+  if (name !== SUPER) return value;
   // `super` is the object itself, seen as an instance of its class's bases.
-  return self?.type === "bag" && value.type === "bag" && !self.isClass
-    ? { ...self, parents: value.parents }
-    : name === SUPER
-      ? opaque()
-      : value;
+  const self = lookUp(run, SELF, scope, offset);
+  return self.type === "bag" && value.type === "bag" && !self.isClass ? { ...self, parents: value.parents } : opaque();
 }
 
 /** The method's name, where the receiver is the present object. */
@@ -130,7 +128,7 @@ function evaluateCall(run: Run, node: CallNode, scope: Scope): Value {
     const isImplicit = implicitName(callee) !== undefined && run.globals.find(SELF);
     if (!isImplicit || (target.type === "bag" && definedMember(run, target, key.value)))
       return callMethod(run, target, key.value, args);
-    const main = lookUp(run, SELF, run.globals, at);
+    const main = lookUp(run, SELF, run.globals, node.at);
     const found = main.type === "bag" ? definedMember(run, main, key.value) : undefined;
     const isInherited =
       !found &&
@@ -147,113 +145,82 @@ function evaluateCall(run: Run, node: CallNode, scope: Scope): Value {
   return node.block ? run.until("break", perform) : perform();
 }
 
-function assumeTrue(run: Run, value: Value): Value {
-  if (value.type !== "opaque") return value;
-  if (!value.options) return { ...value, origin: something(value.origin).origin };
-  return joinAll(
-    value.options.filter((option) => run.truth(option) !== false),
-    value.origin,
+function evaluateDiscarded(run: Run, node: NodeOf<"discard">, scope: Scope): Value {
+  const before = run.risks.parsed;
+  const value = evaluate(run, node.value, scope);
+  if (node.value.kind === "call" && value !== NIL) noteDiscarded(run, node.value, value, node.at);
+  // A file that is parsed for no other purpose is parsed to see whether that fails.
+  if (run.risks.parsed === before || value.type !== "opaque" || value.path !== "%parsed") return value;
+  return run.branch(
+    value,
+    () => run.jump("throw", opaque(value.origin, "ParseError"), run.source.locate(node.at)),
+    () => value,
   );
 }
 
+/** The kinds that need closures have functions of their own, so that the plain ones allocate nothing here. */
 export function evaluate(run: Run, node: Node, scope: Scope): Value {
   if (!run.state) return NIL;
   run.burn();
-  const valueOf = (inner: Node): Value => evaluate(run, inner, scope);
   switch (node.kind) {
     case "literal":
       // A flag or count that is only set because of the failure stands for it.
       return literal(node.value, run.study.isReaction(run, node) && node.value !== 0 ? Unknown.report : undefined);
     case "name":
-      return lookUp(run, node.name, scope, run.source.locate(node.at));
-    case "template":
-      return literal(node.parts.map((part) => run.text(valueOf(part))).join(""));
+      return lookUp(run, node.name, scope, node.at);
+    case "call":
+      return evaluateCall(run, node, scope);
+    case "block": {
+      const inner = node.scoped ? new Scope(scope) : scope;
+      let value: Value = NIL;
+      for (const part of node.parts) value = evaluate(run, part, inner);
+      return value;
+    }
+    case "assign": {
+      const value = evaluate(run, node.value, scope);
+      if (run.state) assign(run, node.target, value, scope, node.declares);
+      return value;
+    }
+    case "member":
+      return member(run, evaluate(run, node.object, scope), evaluate(run, node.key, scope), run.source.locate(node.at));
+    case "template": {
+      let text = "";
+      for (const part of node.parts) text += run.text(evaluate(run, part, scope));
+      return literal(text);
+    }
     case "list":
       return list(evaluateAll(run, node.parts, scope));
     case "record":
       return evaluateRecord(run, node.pairs, scope);
     case "derived":
       return run.derive(...evaluateAll(run, node.parts, scope));
-    case "block": {
-      const inner = node.scoped ? new Scope(scope) : scope;
-      return node.parts.reduce<Value>((_, part) => evaluate(run, part, inner), NIL);
-    }
     case "spread":
     case "default":
-      return valueOf(node.value);
+      return evaluate(run, node.value, scope);
     case "not": {
-      const value = valueOf(node.value);
+      const value = evaluate(run, node.value, scope);
       return run.verdict(not(run.truth(value)), value);
     }
-    case "discard": {
-      const { risks } = run;
-      const before = risks.parsed;
-      const value = valueOf(node.value);
-      const at = run.source.locate(node.at);
-      noteDiscarded(run, node.value, value, at);
-      // A file that is parsed for no other purpose is parsed to see whether that fails.
-      const isValidation = run.risks.parsed !== before && value.type === "opaque" && value.path === "%parsed";
-      return isValidation
-        ? run.branch(
-            value,
-            () => run.jump("throw", opaque(value.origin, "ParseError"), at),
-            () => value,
-          )
-        : value;
-    }
+    case "discard":
+      return evaluateDiscarded(run, node, scope);
     case "await":
-      return awaitValue(run, valueOf(node.value), run.source.locate(node.at));
+      return awaitValue(run, evaluate(run, node.value, scope), run.source.locate(node.at));
     case "binary":
-      return operate(run, node.operator, valueOf(node.left), valueOf(node.right));
-    case "logical": {
-      const left = valueOf(node.left);
-      const right = (): Value => valueOf(node.right);
-      const isDecided = run.truth(left) !== undefined;
-      if (node.operator === "and") return run.branch(left, right, () => (isDecided ? left : FALSE));
-      if (node.operator === "??") return run.branch(operate(run, "==", left, NIL), right, () => left);
-      return run.branch(left, () => (isDecided ? left : assumeTrue(run, left)), right);
-    }
-    case "if": {
-      const test = valueOf(node.test);
-      if (run.state.fault && test.type === "literal" && test.origin === Unknown.report) noteTested(run, node.at);
-      return run.branch(
-        test,
-        () => valueOf(node.yes),
-        () => valueOf(node.no),
-      );
-    }
+      return operate(run, node.operator, evaluate(run, node.left, scope), evaluate(run, node.right, scope));
+    case "logical":
+      return evaluateLogical(run, node, scope);
+    case "if":
+      return evaluateIf(run, node, scope);
     case "each":
-      return run.until("break", () => {
-        forEach(run, run.items(valueOf(node.over)), (item) => {
-          assign(run, node.target, item, scope, true);
-          return run.until("continue", () => valueOf(node.body));
-        });
-        return node.exhausted ? valueOf(node.exhausted) : NIL;
-      });
+      return evaluateEach(run, node, scope);
     case "while":
-      return run.until("break", () =>
-        repeatWhile(
-          run,
-          () => valueOf(node.test),
-          () => {
-            run.until("continue", () => valueOf(node.body));
-            return node.step ? valueOf(node.step) : NIL;
-          },
-        ),
-      );
+      return evaluateWhile(run, node, scope);
     case "jump":
-      return run.jump(node.how, valueOf(node.value), run.source.locate(node.at));
-    case "assign": {
-      const value = valueOf(node.value);
-      if (run.state) assign(run, node.target, value, scope, node.declares);
-      return value;
-    }
-    case "member":
-      return member(run, valueOf(node.object), valueOf(node.key), run.source.locate(node.at));
-    case "call":
-      return evaluateCall(run, node, scope);
+      return run.jump(node.how, evaluate(run, node.value, scope), run.source.locate(node.at));
     case "function":
-      return { type: "closure", node, scope, source: run.source };
+      return { type: "closure", node, scope, source: run.source, self: undefined };
+    case "lazy":
+      return evaluate(run, node.lower(), scope);
     case "class":
       return evaluateClass(run, node, scope);
     case "try":

@@ -1,7 +1,7 @@
 import type { Location } from "../../../repo/source.ts";
 import type { Loss } from "../../fate.ts";
 import { contentIn, joinStores, type Store, withContent } from "./store.ts";
-import { type Cell, joinAll, NIL, unite, type Value } from "./values.ts";
+import { type Cell, joinValues, NIL, unite, type Value } from "./values.ts";
 
 /** What is true on one path through a script, or on several that have met again. */
 export interface State {
@@ -9,7 +9,7 @@ export interface State {
   /** The origin of the last undecided condition that this path still depends on. */
   guard: string;
   /** Set once the supposed failure has happened, with the last place at which it was let go. */
-  fault?: { readonly loss?: Loss };
+  fault: { readonly loss?: Loss } | undefined;
 }
 
 export interface Arrival {
@@ -29,17 +29,19 @@ export interface Jump extends Arrival {
  */
 export class Flow {
   /** Undefined where no path leads. */
-  state: State | undefined = { store: undefined, guard: "" };
+  state: State | undefined = { store: undefined, guard: "", fault: undefined };
   private slots = 0;
   /** Paths that have left, and that the construct which they aim at has not yet taken up. */
-  private jumps: Jump[] = [];
+  private readonly jumps: Jump[] = [];
+  /** What each construct round the present place takes up. */
+  private readonly interceptors: ((jump: Jump) => boolean)[] = [];
 
   read<T>(cell: Cell<T>): T {
     return contentIn(this.state?.store, cell);
   }
 
   write<T>(cell: Cell<T>, content: T, state = this.state): void {
-    if (state) state.store = withContent(state.store, (cell.slot ??= this.slots++), { cell, content });
+    if (state) state.store = withContent(state.store, (cell.slot ??= this.slots++), cell, content);
   }
 
   get guard(): string {
@@ -59,10 +61,12 @@ export class Flow {
   choose(origin: string, ways: readonly (() => Value)[]): Value {
     const entry = this.state;
     if (!entry) return NIL;
-    const arrivals = ways.flatMap((way) => {
-      this.state = { ...entry, guard: origin };
-      return this.leave(way());
-    });
+    const arrivals: Arrival[] = [];
+    for (const way of ways) {
+      this.state = { store: entry.store, guard: origin, fault: entry.fault };
+      const value = way();
+      if (this.state) arrivals.push({ state: this.state, value });
+    }
     return this.meet(arrivals, entry.guard, origin);
   }
 
@@ -74,40 +78,48 @@ export class Flow {
   }
 
   /** Goes on from where these paths meet, under `guard` if there are several. */
-  meet(
-    arrivals: readonly Arrival[],
-    guard: string,
-    origin = unite(...arrivals.map(({ state }) => state.guard)),
-  ): Value {
+  meet(arrivals: readonly Arrival[], guard: string, origin?: string): Value {
     // The question is what happens if the check runs and fails, so a path that went round it is of no interest.
-    const faulted = arrivals.filter(({ state }) => state.fault);
-    const kept = faulted.length > 0 ? faulted : arrivals;
-    const [first, ...others] = kept;
-    this.state =
-      first &&
-      others.reduce(
-        (state, other) => ({ ...state, store: joinStores(state.store, other.state.store, origin) }),
-        first.state,
-      );
-    if (this.state && others.length > 0) this.state.guard = guard;
-    return joinAll(
-      kept.map(({ value }) => value),
-      origin,
-    );
+    const isFaulted = arrivals.some(({ state }) => state.fault);
+    const chooser = origin ?? arrivals.reduce((all, { state }) => unite(all, state.guard), "");
+    let met: State | undefined;
+    let result: Value = NIL;
+    for (const { state, value } of arrivals) {
+      if (isFaulted && !state.fault) continue;
+      result = met ? joinValues(result, value, chooser) : value;
+      met = met ? { store: joinStores(met.store, state.store, chooser), guard, fault: met.fault } : state;
+    }
+    this.state = met;
+    return result;
   }
 
   jump(how: Jump["how"], value: Value, at: Location): Value {
-    for (const arrival of this.leave(value)) this.jumps.push({ ...arrival, how, at });
+    if (this.state) this.jumps.push({ state: this.state, value, how, at });
+    this.state = undefined;
     return NIL;
   }
 
   /** Runs `body`, and takes up the jumps out of it that `wanted` selects. */
   intercept(wanted: (jump: Jump) => boolean, body: () => Value): { value: Value; jumps: Jump[] } {
     const mark = this.jumps.length;
+    this.interceptors.push(wanted);
     const value = body();
+    this.interceptors.pop();
+    if (this.jumps.length === mark) return { value, jumps: [] };
     const made = this.jumps.splice(mark);
     this.jumps.push(...made.filter((jump) => !wanted(jump)));
     return { value, jumps: made.filter(wanted) };
+  }
+
+  /** Whether this jump, made here, would pass every construct round it and end the script. */
+  wouldEscape(jump: Jump): boolean {
+    return !this.interceptors.some((wanted) => wanted(jump));
+  }
+
+  /** Runs the whole script, and gives every way out of it. */
+  outcomes(script: () => Value): Jump[] {
+    script();
+    return this.jumps.splice(0);
   }
 
   /** Runs `body`, and goes on from its end and from each jump of this kind out of it. */

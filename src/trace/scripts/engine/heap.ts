@@ -36,13 +36,18 @@ export class Heap extends Flow {
 
   /** The origins of these values and of all that they hold. */
   originOf(values: readonly Value[], depth = MAX_DEPTH): string {
-    const inner = (value: Value): readonly Value[] => {
-      if (value.type === "list") return this.read(value.items);
-      return value.type === "bag" && !value.isClass ? [...value.fields.values()].map((field) => this.read(field)) : [];
-    };
-    return unite(
-      ...values.map((value) => ownOrigin(value) + (depth > 0 ? this.originOf(inner(value), depth - 1) : "")),
-    );
+    let all = "";
+    for (const value of values) all = unite(all, this.deepOrigin(value, depth));
+    return all;
+  }
+
+  private deepOrigin(value: Value, depth: number): string {
+    if (value.type === "list") return depth > 0 ? this.originOf(this.read(value.items), depth - 1) : "";
+    if (value.type !== "bag") return ownOrigin(value);
+    let all = "";
+    if (depth > 0 && !value.isClass)
+      for (const field of value.fields.values()) all = unite(all, this.deepOrigin(this.read(field), depth - 1));
+    return all;
   }
 
   /** An unknown value computed from these. */
@@ -80,7 +85,7 @@ export class Heap extends Flow {
   }
 
   append(target: List, items: readonly Value[]): void {
-    this.write(target.items, boundedItems([...this.read(target.items), ...items]));
+    this.write(target.items, boundedItems(this.read(target.items).concat(items)));
   }
 
   /** One item for each field. A field that only some paths set gives an item that may not be there. */
@@ -121,13 +126,14 @@ export class Heap extends Flow {
   truth(value: Value): Truth {
     const { falsy } = this.language;
     if (value.type === "opaque") {
-      const truths = new Set(value.options?.map((option) => this.truth(option)));
-      return isSomething(value) || (truths.size === 1 ? [...truths][0] : undefined);
+      if (isSomething(value)) return true;
+      const truths = value.options?.map((option) => this.truth(option));
+      return truths?.every((truth) => truth === truths[0]) ? truths[0] : undefined;
     }
     if (value.type === "literal") {
       const text = stringOf(value);
       if (falsy === "nil") return value.value !== null && value.value !== false;
-      return text === undefined || equals(text, "") !== undefined ? Boolean(value.value) : undefined;
+      return text === undefined || isKnown(text) || equals(text, "") !== undefined ? Boolean(value.value) : undefined;
     }
     const isCollection = value.type === "list" || (value.type === "bag" && value.lineage.length === 0);
     return falsy === "empty" && isCollection ? this.hasItems(this.items(value)) : true;

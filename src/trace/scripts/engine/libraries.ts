@@ -8,10 +8,13 @@ const MODEL_SDK =
 const MODEL_REQUEST =
   /\.((completions?|Completion|responses|messages)(\(\))?\.(create|parse|stream)|a?completion|complete|chat|ask|a?invoke|query|run(_sync)?|generate(_content|Content|Text|Object)?|streamText|send_?[mM]essage)$/;
 const MODEL_ENDPOINT =
-  /api\.(openai|anthropic|groq|deepseek)\.com|api\.mistral\.ai|generativelanguage\.googleapis|openrouter\.ai|models\.(github\.ai|inference\.ai)|\/chat\/completions|:11434\/api\//;
+  /api\.(openai|anthropic|groq|deepseek)\.com|api\.mistral\.ai|generativelanguage\.googleapis|openrouter\.ai|models\.(github\.ai|inference\.ai)|\/chat\/completions|\/v1\/(messages|responses)\b(?!\/)|:generateContent|:11434\/api\//;
 
 const NETWORK_CLIENT =
-  /^(requests|httpx|urllib3?|aiohttp|http|https|fetch|node-fetch|undici|axios|got|ky|Net|URI\.open|Faraday|HTTParty|Octokit|octokit|@octokit\/[\w-]+|@actions\/github|github|gitlab|ghapi|boto3|@aws-sdk\/[\w-]+|@slack\/[\w-]+|slack_sdk|smtplib|socket|reqwest|ureq)\b(?!\.parse)/;
+  /^(requests|httpx|urllib3?|aiohttp|http|https|fetch|(node|cross)-fetch|ofetch|undici|axios|got|ky|superagent|Net|URI\.open|Faraday|HTTParty|RestClient|smtplib|socket|reqwest|ureq)\b(?!\.parse)/;
+/** Clients of forges, chats, clouds, registries and search services. */
+const SERVICE_CLIENT =
+  /^(Octokit|octokit|@octokit\/[\w-]+|@actions\/github|github3?|githubkit|gidgethub|[gG]itlab|@gitbeaker|ghapi|gql|jira|@linear|@notionhq|boto(3|core)|Aws|aws-sdk|@aws-sdk|azure|@azure|google\.(cloud|auth|oauth2)|googleapi(s|client)|@google-cloud|cloudflare|@vercel\/blob|huggingface_hub|@slack|slack(_sdk)?|Slack|discord|telegram|tweepy|twitter-api-v2|[mM]astodon|atproto|@atproto|nodemailer|sendgrid|algoliasearch|meilisearch|datadog(_api_client)?|posthog|@crowdin|pacote|libnpm\w+)\b/;
 const CHANGE_REQUEST =
   /\.(post|put|patch|delete|upload|(create|update|delete|add|remove|edit|upload|put)(_\w+|[A-Z]\w+))$/;
 
@@ -19,7 +22,8 @@ const CHANGE_REQUEST =
 export const isAuthorsOwn = (path: string): boolean =>
   /(pull_request|pulls\.get\(\)\.data|get_pull\(\))\.(labels|get_labels|body)$|\.listLabelsOnIssue$/.test(path);
 
-export const isKnownClient = (path: string): boolean => MODEL_SDK.test(path) || NETWORK_CLIENT.test(path);
+export const isKnownClient = (path: string): boolean =>
+  MODEL_SDK.test(path) || NETWORK_CLIENT.test(path) || SERVICE_CLIENT.test(path);
 
 /** The origin of what a client of a model or of the network returns; undefined for any other library. */
 export function callLibrary(run: Run, callee: Opaque, { values, named, at }: Args): string | undefined {

@@ -1,18 +1,20 @@
-import type { Location } from "../../../repo/source.ts";
 import type { Run } from "./run.ts";
-import { type Node } from "./syntax.ts";
+import type { CallNode } from "./syntax.ts";
 import { isNil, numberOf, optionsOf, ownOrigin, type Value } from "./values.ts";
 import { basisOf } from "./verdict.ts";
 import { implicitName } from "./evaluate.ts";
 
 /** A function has worked out a verdict, and its caller lets it fall. */
-export function noteDiscarded(run: Run, node: Node, value: Value, at: Location): void {
-  const callee = node.kind === "call" ? node.callee : node;
+export function noteDiscarded(run: Run, { callee, args: [first] }: CallNode, value: Value, offset: number): void {
+  // `asyncio.run(main())` gives what `main` does.
+  if (callee.kind === "member" && callee.key.kind === "literal" && callee.key.value === "run" && first?.kind === "call")
+    return noteDiscarded(run, first, value, offset);
   const name = callee.kind === "name" ? callee.name : (implicitName(callee) ?? "");
-  const options = optionsOf(value);
-  const isStatus = options.every((option) => numberOf(option) !== undefined || isNil(option));
+  if (!/^_?(main|run|check|verify|validate)/.test(name)) return;
+  const isCount = name === "main" && optionsOf(value).some((option) => numberOf(option) === 0);
+  if (!isCount && !optionsOf(value).every((option) => numberOf(option) !== undefined || isNil(option))) return;
+  const at = run.source.locate(offset);
   const detail = `\`${name}()\` returns the verdict, and nothing passes it on to \`exit\``;
-  if (!isStatus || !/^_?(main|run|check|verify|validate)/.test(name) || node.kind !== "call") return;
   if (value.type === "literal" && !isNil(value)) run.letGo({ cause: "status-dropped", at, detail });
   else if (run.stack.length === 0 && basisOf(ownOrigin(value)) === "assertion")
     run.study.seen.swallowed.unshift({ cause: "status-dropped", at, detail });

@@ -3,15 +3,15 @@ import { isKnown, originsOf, Unknown } from "../../value.ts";
 import { invoke } from "./calls.ts";
 import { isAuthorsOwn } from "./libraries.ts";
 import type { Run } from "./run.ts";
-import { type Bag, joinAll, NIL, numberOf, type Opaque, opaque, repeatsOf, unite, type Value } from "./values.ts";
+import { type Bag, joinAll, NIL, numberOf, type Opaque, repeatsOf, unite, type Value } from "./values.ts";
 
 /** A library's value, by its dotted path. */
 export function external(run: Run, path: string, at: Location, from?: Opaque): Value {
   const modelled = run.language.values.get(path);
   if (modelled) return modelled(run, at);
   const author = isAuthorsOwn(path) ? Unknown.author : "";
-  const origin = unite(from?.origin ?? run.language.originOf(path, run), author, originsOf(path));
-  return { ...opaque(origin, path), contents: from?.contents };
+  const origin = unite(from?.origin ?? run.language.originOf(path, run), author, isKnown(path) ? "" : originsOf(path));
+  return { type: "opaque", origin, path, contents: from?.contents };
 }
 
 /** A field of the bag, or else of its class or that class's ancestors. */
@@ -68,7 +68,7 @@ export function member(run: Run, object: Value, key: Value, at: Location): Value
       );
     if (object.path !== undefined && key.type === "literal")
       return external(run, `${object.path}.${run.text(key)}`, at, object);
-    return { ...opaque(run.originOf([object, key])), contents: object.contents };
+    return { type: "opaque", origin: run.originOf([object, key]), path: undefined, contents: object.contents };
   }
   const index = numberOf(key);
   const name = run.text(key);

@@ -1,6 +1,7 @@
 import type { Location } from "../../../repo/source.ts";
 import { Unknown } from "../../value.ts";
 import { apply } from "./calls.ts";
+import { noteSwallowed } from "./complaints.ts";
 import { isExitRequest } from "./errors.ts";
 import type { Run } from "./run.ts";
 import {
@@ -19,7 +20,6 @@ import {
   unite,
   type Value,
 } from "./values.ts";
-import { basisOf } from "./verdict.ts";
 
 export function awaitValue(run: Run, value: Value, at: Location): Value {
   const resultOf = (option: Value): Value => (option.type === "bag" && option.awaited ? option.awaited(at) : option);
@@ -53,7 +53,6 @@ export function promiseOf(
   );
   for (const { state } of jumps) run.write(rejected, TRUE, state);
   const origin = unite(...jumps.map(({ state }) => state.guard));
-  const isAssertion = basisOf(origin) === "assertion";
   const value =
     jumps.length === 0
       ? result
@@ -89,12 +88,13 @@ export function promiseOf(
           () => {
             if (isNil(onError)) return rethrow(args.at);
             noteCaught(run, args.at, "`.catch`");
-            if (isAssertion)
-              run.study.seen.swallowed.push({
-                cause: "ignored",
-                at: args.at,
-                detail: "`.catch` takes the script's error and does not raise it again",
-              });
+            noteSwallowed(
+              run,
+              origin,
+              "ignored",
+              args.at,
+              "`.catch` takes the script's error and does not raise it again",
+            );
             return apply(run, onError, [error], args);
           },
         );

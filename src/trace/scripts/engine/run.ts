@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type Location, type Source, sourceAt } from "../../../repo/source.ts";
-import { Call, type CheckSpec } from "../../call.ts";
+import { Call, type CheckSpec, type Env } from "../../call.ts";
 import type { World } from "../../experiment.ts";
 import type { DoubtCode } from "../../fate.ts";
 import { type Trace, via } from "../../trace.ts";
@@ -10,7 +10,8 @@ import { resolvePath } from "../../workspace.ts";
 import { Heap } from "./heap.ts";
 import type { Language } from "./language.ts";
 import { Scope } from "./scope.ts";
-import type { Study } from "./study.ts";
+import type { Attempt, Study } from "./study.ts";
+import type { FunctionNode } from "./syntax.ts";
 import {
   type Bag,
   bag,
@@ -30,6 +31,8 @@ import {
 
 /** Nodes that one run may evaluate. A script that needs more is `unknown`. */
 const FUEL = 200_000;
+
+const SERVICE_SECRET = /(GITHUB|GH|GITLAB|NPM|PYPI|SLACK|DISCORD|TELEGRAM|TWITTER|ALGOLIA|BOT)_\w*(TOKEN|KEY|WEBHOOK)/;
 
 export class OutOfFuel extends Error {}
 
@@ -52,6 +55,7 @@ export interface Process {
   /** True if the check that is supposed to fail, or a command that always fails, did so here. */
   readonly failed: Value;
   readonly stdout: Value;
+  readonly attempts: readonly Attempt[];
 }
 
 /** One pass over a script, in one world: either everything succeeds, or one check fails wherever it is launched. */
@@ -60,7 +64,7 @@ export class Run extends Heap {
   readonly cwd: Cell<Value>;
   readonly env: Bag;
   readonly writes: Cell<Writes | undefined> = { initial: undefined, join: eitherWrites };
-  /** Whether it has written a file in the checkout. */
+  /** Whether it has written a file. */
   readonly hasWritten = cell(FALSE);
   /** Whether the repository's own package is loaded, and whether loading it now would be no smoke run. */
   readonly product = { isLoaded: false, isQuiet: false };
@@ -70,6 +74,8 @@ export class Run extends Heap {
   printed = "";
   /** The calls that lead to the present place, which become hops. */
   readonly stack: { readonly at: Location; readonly label: string }[] = [];
+  /** The functions that are running. */
+  readonly active: FunctionNode[] = [];
   /** Applied to whatever is launched, while the script is somewhere that casts doubt on it or skips it. */
   qualify: ((trace: Trace) => Trace) | undefined;
   /** The origins of what was parsed, and whether the network was used, since a `try` began. */
@@ -78,6 +84,8 @@ export class Run extends Heap {
   scalarChanges = 0;
   /** Whether the script has looked at the failed check's status. */
   sawFailure = false;
+  /** How many checks it has launched. */
+  launches = 0;
   fuel = FUEL;
   private readonly deferred: { armed: Cell<Value>; work: () => Value }[] = [];
   private readonly shared = new Map<string, unknown>();
@@ -94,6 +102,7 @@ export class Run extends Heap {
     this.cwd = cell(literal(cwd));
     const missing = (name: string): Value => {
       const value = env.get(name);
+      if (SERVICE_SECRET.test(name)) study.seen.signsIn = true;
       if (value !== undefined && isKnown(value)) return literal(value);
       return value !== undefined || !isKnown(name) || tracer.mayBeSet(name)
         ? opaque(originsOf(value ?? Unknown.input) || Unknown.input)
@@ -157,23 +166,32 @@ export class Run extends Heap {
     return result;
   }
 
+  private environmentWith(given: Value): Env {
+    const changes = [this.env, ...optionsOf(given)]
+      .flatMap((source) => (source.type === "bag" ? [...source.fields] : []))
+      .filter(([, field]) => !isNil(this.read(field)))
+      .map(([name, field]) => [name, this.text(this.read(field))] as const);
+    return this.call.with({ env: changes }).env;
+  }
+
   launch(launch: Launch): Process {
     const { shell, at } = launch;
     const [first = NIL, ...rest] = launch.command;
     const choices = optionsOf(first).every((option) => stringOf(option) !== undefined || option.type === "list")
       ? first
       : undefined;
+    const attempts: Attempt[] = [];
     const start = (program: Value): Value => {
-      const argv = this.words([program, ...rest]);
+      const [name = NIL, ...args] = [program, ...rest].flatMap((part) =>
+        part.type === "list" ? this.items(part) : [part],
+      );
+      // A program that a look-up may not find is only started once it has been found.
+      const found = optionsOf(name).filter((option) => !isNil(option));
+      const argv = this.words([found.length === 1 ? (found[0] ?? name) : name, ...args]);
       const cwd = this.resolve(launch.cwd ?? literal("."));
-      const env = new Map(this.call.env);
-      for (const source of [this.env, ...optionsOf(launch.env ?? NIL)]) {
-        if (source.type === "bag")
-          for (const [name, field] of source.fields)
-            if (!isNil(this.read(field))) env.set(name, this.text(this.read(field)));
-      }
+      const env = this.environmentWith(launch.env ?? NIL);
       const stdin = launch.stdin && sourceAt(this.text(launch.stdin), at);
-      const child = new Call(this.call.tracer, argv.length > 0 ? argv : [Unknown.input], cwd, env, at, stdin);
+      const child = new Call(this.call.tracer, argv[0] ? argv : [Unknown.input], cwd, env, at, stdin);
       const trace = this.study.traceOnce(child, () => {
         if (!shell) return child.tracer.run(child);
         const strict = shell === "bash";
@@ -184,9 +202,10 @@ export class Run extends Heap {
           whyLenient: "the script starts a shell without `-e`",
         });
       });
-      const process = this.attempt(trace, at, launch.dropped);
+      const { attempts: own, ...process } = this.attempt(trace, at, launch.dropped);
+      attempts.push(...own);
       if (!launch.captured) this.print(this.text(process.stdout));
-      return bag({ ...process });
+      return bag(process);
     };
     const results = optionsOf(choices ? this.forOptions(choices, start) : start(first));
     const part = (name: string): Value =>
@@ -194,29 +213,36 @@ export class Run extends Heap {
         results.map((result) => (result.type === "bag" && this.field(result, name)) || NIL),
         Unknown.input,
       );
-    return { status: part("status"), failed: part("failed"), stdout: part("stdout") };
+    return { status: part("status"), failed: part("failed"), stdout: part("stdout"), attempts };
   }
 
   /** Something that can fail has been traced: says how it ends in this run's world. */
   attempt(trace: Trace, at: Location, dropped: string): Process {
-    if (!this.state) return { status: NIL, failed: FALSE, stdout: NIL };
+    if (!this.state) return { status: NIL, failed: FALSE, stdout: NIL, attempts: [] };
+    this.launches += trace.checks.length;
     const placed = this.stack.reduceRight(
       (inner, frame) => via(inner, frame.at, frame.label),
       this.qualify?.(trace) ?? trace,
     );
-    const result = this.study.launch(this, placed, at);
+    const { result, attempt } = this.study.launch(this, placed, at);
     if (result.faulted)
       this.state.fault = { loss: result.status === 0 ? undefined : { cause: "status-dropped", at, detail: dropped } };
     if (result.writes) this.write(this.writes, mergeWrites(this.read(this.writes), result.writes));
     const stdout = literal(result.stdout);
     const origin = trace.checks.length > 0 ? Unknown.report : undefined;
     if (origin || result.status !== 0)
-      return { status: literal(result.status, origin), failed: literal(result.status !== 0, origin), stdout };
+      return {
+        status: literal(result.status, origin),
+        failed: literal(result.status !== 0, origin),
+        stdout,
+        attempts: [attempt],
+      };
     // A command that is no check may be run to see whether it fails.
     return {
       status: { ...opaque(trace.question ?? Unknown.input), options: [literal(0), literal(1)] },
       failed: FALSE,
       stdout,
+      attempts: [attempt],
     };
   }
 

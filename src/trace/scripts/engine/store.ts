@@ -2,7 +2,9 @@ import type { Cell } from "./values.ts";
 
 interface Leaf {
   readonly cell: Cell<unknown>;
-  readonly content: unknown;
+  content: unknown;
+  /** Most joined cells are the locals of calls that have ended, so a join is only worked out once it is read. */
+  pending: { readonly left: Leaf | undefined; readonly right: Leaf | undefined; readonly origin: string } | undefined;
 }
 
 type Branch = readonly (Branch | Leaf | undefined)[];
@@ -15,35 +17,55 @@ export type Store = Branch | undefined;
 
 const BITS = 4;
 const MASK = (1 << BITS) - 1;
-const TOP_SHIFT = BITS * 5;
+const TOP_SHIFT = BITS * 3;
 
-export function contentIn<T>(store: Store, { slot, initial }: Cell<T>): T {
-  if (slot === undefined) return initial;
-  let node: Branch | Leaf | undefined = store;
-  for (let shift = TOP_SHIFT; node && shift >= 0; shift -= BITS) node = (node as Branch)[(slot >> shift) & MASK];
-  return node ? ((node as Leaf).content as T) : initial;
+function contentOf(leaf: Leaf | undefined, cell: Cell<unknown>): unknown {
+  if (!leaf) return cell.initial;
+  if (leaf.pending) {
+    const left = contentOf(leaf.pending.left, cell);
+    const right = contentOf(leaf.pending.right, cell);
+    leaf.content = left === right ? left : cell.join(left, right, leaf.pending.origin);
+    leaf.pending = undefined;
+  }
+  return leaf.content;
 }
 
-export function withContent(store: Store, slot: number, leaf: Leaf, shift = TOP_SHIFT): Branch {
-  const index = (slot >> shift) & MASK;
-  const copy = [...(store ?? [])];
-  copy[index] = shift === 0 ? leaf : withContent(copy[index] as Store, slot, leaf, shift - BITS);
+export function contentIn<T>(store: Store, cell: Cell<T>): T {
+  const { slot } = cell;
+  if (slot === undefined) return cell.initial;
+  let node = store?.[slot >> TOP_SHIFT];
+  for (let shift = TOP_SHIFT - BITS; node && shift >= 0; shift -= BITS) node = (node as Branch)[(slot >> shift) & MASK];
+  return contentOf(node as Leaf | undefined, cell) as T;
+}
+
+/** The top level is as wide as it needs to be. */
+function withLeaf(store: Store, slot: number, leaf: Leaf, shift: number): Branch {
+  const index = shift === TOP_SHIFT ? slot >> shift : (slot >> shift) & MASK;
+  const copy = store ? store.slice() : [];
+  copy[index] = shift === 0 ? leaf : withLeaf(copy[index] as Store, slot, leaf, shift - BITS);
   return copy;
 }
 
+export const withContent = <T>(store: Store, slot: number, cell: Cell<T>, content: T): Store =>
+  withLeaf(store, slot, { cell, content, pending: undefined }, TOP_SHIFT);
+
 function joinLeaves(left: Leaf | undefined, right: Leaf | undefined, origin: string): Leaf | undefined {
   const cell = (left ?? right)?.cell;
-  if (!cell || left === right) return left;
-  const [a, b] = [left ? left.content : cell.initial, right ? right.content : cell.initial];
-  return { cell, content: a === b ? a : cell.join(a, b, origin) };
+  return cell && { cell, content: undefined, pending: { left, right, origin } };
 }
 
 /** `origin` is that of whatever chose between the two. */
 export function joinStores(left: Store, right: Store, origin: string, shift = TOP_SHIFT): Store {
   if (left === right) return left;
-  return Array.from({ length: Math.max(left?.length ?? 0, right?.length ?? 0) }, (_, index) =>
-    shift === 0
-      ? joinLeaves(left?.[index] as Leaf | undefined, right?.[index] as Leaf | undefined, origin)
-      : joinStores(left?.[index] as Store, right?.[index] as Store, origin, shift - BITS),
-  );
+  const joined = left ? left.slice() : [];
+  for (let index = 0; index < joined.length || index < (right?.length ?? 0); index++) {
+    const a = joined[index];
+    const b = right?.[index];
+    if (a === b) continue;
+    joined[index] =
+      shift === 0
+        ? joinLeaves(a as Leaf | undefined, b as Leaf | undefined, origin)
+        : joinStores(a as Store, b as Store, origin, shift - BITS);
+  }
+  return joined;
 }

@@ -2,10 +2,12 @@ import { formatLocation, type Location } from "../../../repo/source.ts";
 import type { Call, CheckSpec } from "../../call.ts";
 import { CLEAN, type Ending, Experiment, isClean, letGo, type Result, type World } from "../../experiment.ts";
 import type { Trace } from "../../trace.ts";
-import { Unknown } from "../../value.ts";
+import { originsOf, Unknown } from "../../value.ts";
+import { mergeWrites } from "../../writes.ts";
 import type { Entry } from "../entry.ts";
-import { forStatuses, isExitRequest } from "./errors.ts";
-import type { Jump } from "./flow.ts";
+import { type Purpose, purposeOf } from "../purpose.ts";
+import { forStatuses, isAssertionError, isExitRequest } from "./errors.ts";
+import type { Jump, State } from "./flow.ts";
 import type { Language } from "./language.ts";
 import { OutOfFuel, Run } from "./run.ts";
 import type { Node } from "./syntax.ts";
@@ -15,16 +17,27 @@ import { judge, Observations } from "./verdict.ts";
 /** What a pass over the script costs the step's budget. */
 const RUN_COST = 1000;
 
+/** One launch, with the other ways that it can end. */
+export interface Attempt {
+  readonly keys: readonly string[];
+  readonly failures: readonly Result<World>[];
+  /** The path on which it was made. */
+  readonly state: State | undefined;
+  /** Set where a failure is seen to end the script at once. */
+  fatal?: Pick<Ending, "at" | "stdout" | "writes"> & { readonly isOnEveryPath: boolean };
+}
+
 /**
  * The study of one script. A clean run finds what it launches and what it asserts. Then it is run again for each
- * group of checks that it launched, with those failing, to see how it ends.
+ * group of checks that it launched, with those failing, to see how it ends, unless the clean run has shown that.
  */
 export class Study {
   readonly seen = new Observations();
+  readonly purpose: Purpose;
   hasLaunchedCheck = false;
   private readonly experiment = new Experiment();
   private readonly endings: Ending[] = [];
-  private readonly worlds: World[] = [CLEAN];
+  private readonly attempts: Attempt[] = [];
   private readonly traces = new Map<string, Trace>();
   /** The nodes that the clean run evaluates, and the places at which it acts. */
   private readonly usual = new Set<unknown>();
@@ -33,12 +46,15 @@ export class Study {
     readonly call: Call,
     readonly language: Language,
     readonly entry: Entry,
-  ) {}
+  ) {
+    this.purpose = purposeOf(entry.file, entry.args);
+  }
 
   /** `main` evaluates the script, and gives its exit status if it runs to its end. */
   trace(main: (run: Run) => Value): Trace {
     try {
-      for (const world of this.worlds) this.play(new Run(this, this.language, world, this.entry.source), main);
+      this.play(CLEAN, main);
+      this.playFailures(main);
     } catch (error) {
       if (error instanceof OutOfFuel) return this.call.unknown("limit", "the script is too long to follow");
       throw error;
@@ -64,25 +80,28 @@ export class Study {
     };
   }
 
-  launch(run: Run, trace: Trace, at: Location): Result<World> {
+  launch(run: Run, trace: Trace, at: Location): { result: Result<World>; attempt: Attempt } {
     const { world } = run;
-    const isReaction = this.isReaction(run, "launch", at);
+    const isReaction = this.isReaction(run, run.stack.map((frame) => frame.at.line).join(), at);
+    if (isReaction) this.noteFallback(world, trace, at);
     const [result = { world, status: 0, faulted: false, stdout: "", writes: undefined }, ...others] =
       this.experiment.launch(world, trace, isReaction);
     run.world = result.world;
     this.hasLaunchedCheck ||= trace.checks.some(({ basis }) => basis === "tool");
-    for (const other of others) {
-      if (other.world.faults === result.world.faults) this.mayEndHere(run, at);
-      else this.worlds.push(other.world);
-    }
-    return result;
+    const failures = others.filter((other) => other.world.faults !== result.world.faults);
+    if (failures.length < others.length) this.mayEndHere(run, at);
+    const attempt = { keys: trace.checks.map(({ key }) => key), failures, state: run.state };
+    if (isClean(world) || failures.length > 0) this.attempts.push(attempt);
+    return { result, attempt };
   }
 
   /** Whether the script only comes to this node or action because of the failure. */
   isReaction(run: Run, step: Node | string, at?: Location): boolean {
+    const isUsual = isClean(run.world);
+    if (!isUsual && !run.state?.fault) return false;
     const key = typeof step === "string" && at ? `${step} ${formatLocation(at)}` : step;
-    if (isClean(run.world)) this.usual.add(key);
-    return run.state?.fault !== undefined && !this.usual.has(key);
+    if (isUsual) this.usual.add(key);
+    return !this.usual.has(key);
   }
 
   /** The failure is handed to code that is not followed, which may raise it. */
@@ -90,15 +109,41 @@ export class Study {
     if (run.state?.fault) this.endings.push({ world: run.world, status: undefined, at });
   }
 
-  private play(run: Run, main: (run: Run) => Value): void {
+  private noteFallback({ faults }: World, { checks }: Trace, at: Location): void {
+    const judges = checks.filter(({ basis, fate }) => basis === "tool" && fate.outcome === "gates");
+    for (const { check } of faults)
+      if (judges.length > 0 && judges.every(({ tool }) => tool !== check.tool)) this.seen.fallbacks.set(check.key, at);
+  }
+
+  private playFailures(main: (run: Run) => Value): void {
+    // Another launch of the same check, on another path, may meet another fate.
+    const mayGoOn = new Set(this.attempts.flatMap(({ fatal, keys }) => (fatal ? [] : keys)));
+    for (const { failures, fatal } of this.attempts) {
+      for (const { world, status, stdout, writes } of failures) {
+        const isSettled =
+          fatal && status !== 0 && (fatal.isOnEveryPath || !world.faults.some(({ check }) => mayGoOn.has(check.key)));
+        if (!isSettled) this.play(world, main);
+        else {
+          const printed = originsOf(fatal.stdout ?? "", stdout);
+          this.endings.push({
+            world,
+            status: 1,
+            at: fatal.at,
+            stdout: printed,
+            writes: mergeWrites(fatal.writes, writes),
+          });
+        }
+      }
+    }
+  }
+
+  private play(world: World, main: (run: Run) => Value): void {
+    const run = new Run(this, this.language, world, this.entry.source);
     this.call.tracer.spend(RUN_COST);
     this.hasLaunchedCheck = false;
     const { source } = this.entry;
     const end = source.locate(Math.max(0, source.text.trimEnd().length - 1));
-    const { jumps } = run.intercept(
-      () => true,
-      () => run.jump("halt", main(run), this.seen.verdictAt ?? end),
-    );
+    const jumps = run.outcomes(() => run.jump("halt", main(run), this.seen.verdictAt ?? end));
     const endings = jumps.flatMap((jump) => this.endingsOf(run, jump));
     const canPass = endings.some(({ status }) => status === 0);
     // Whether it fails hangs on something that was computed from the failure, by means that are not modelled.
@@ -124,6 +169,7 @@ export class Study {
           origin: guard,
           at,
           isRaised,
+          isAsserted: isAssertionError(jump.value),
           isAfterWriting: run.truth(run.read(run.hasWritten)) !== false,
         });
       }

@@ -1,3 +1,5 @@
+import { once } from "./language.ts";
+
 /**
  * The form that every script language is lowered to. Everything is an expression, and `at` is an offset in the
  * script's source. What only one language has becomes a call of a name that starts with `%`, which its library models.
@@ -11,7 +13,8 @@ export type Node =
   | { readonly kind: "block"; readonly parts: readonly Node[]; readonly scoped?: boolean }
   | { readonly kind: "spread" | "not"; readonly value: Node }
   /** An expression whose value nobody takes. */
-  | { readonly kind: "discard" | "await"; readonly value: Node; readonly at: number }
+  | { readonly kind: "discard"; readonly value: Node; readonly at: number }
+  | { readonly kind: "await"; readonly value: Node; readonly at: number }
   | { readonly kind: "binary"; readonly operator: string; readonly left: Node; readonly right: Node }
   | { readonly kind: "logical"; readonly operator: "and" | "or" | "??"; readonly left: Node; readonly right: Node }
   | { readonly kind: "if"; readonly test: Node; readonly yes: Node; readonly no: Node; readonly at: number }
@@ -33,12 +36,15 @@ export type Node =
   /** With `declares`, a name belongs to the present scope. Without, it is looked for further out first. */
   | { readonly kind: "assign"; readonly target: Node; readonly value: Node; readonly declares: boolean }
   | { readonly kind: "default"; readonly target: Node; readonly value: Node }
+  | { readonly kind: "lazy"; readonly lower: () => Node }
   | RecordNode
   | MemberNode
   | CallNode
   | FunctionNode
   | ClassNode
   | TryNode;
+
+export type NodeOf<Kind> = Extract<Node, { readonly kind: Kind }>;
 
 export type Scalar = string | number | boolean | null;
 
@@ -163,6 +169,9 @@ export const intrinsic = (name: string, args: readonly Node[], at: number): Node
   application(variable(name, at), args, at);
 export const methodCall = (object: Node, name: string, args: readonly Node[], at: number): Node =>
   application(attribute(object, name, at), args, at);
+
+/** Most functions of a task file are never called, so a body is lowered when it first runs. */
+export const lazily = (lower: () => Node): Node => ({ kind: "lazy", lower: once(lower) });
 
 export const anyOf = (tests: readonly Node[]): Node =>
   tests.reduce((left, right) => logical("or", left, right), constant(false));

@@ -1,5 +1,5 @@
 import type { Location, Source } from "../../../repo/source.ts";
-import { bounded, derivedFrom, equals, originsOf, Unknown } from "../../value.ts";
+import { bounded, derivedFrom, equals, isKnown, originsOf, Unknown } from "../../value.ts";
 import type { Run } from "./run.ts";
 import type { Scope } from "./scope.ts";
 import type { FunctionNode, Scalar } from "./syntax.ts";
@@ -91,8 +91,13 @@ export const ABSENT = literal(null);
 
 export function unite(...origins: readonly string[]): string {
   let all = "";
-  for (const origin of origins)
-    for (const marker of origin) if (marker !== Unknown.something && !all.includes(marker)) all += marker;
+  for (let which = 0; which < origins.length; which++) {
+    const origin = origins[which] ?? "";
+    for (let index = 0; origin !== all && index < origin.length; index++) {
+      const marker = origin.charAt(index);
+      if (marker !== Unknown.something && !all.includes(marker)) all += marker;
+    }
+  }
   return all;
 }
 
@@ -127,14 +132,20 @@ export const numberOf = (value: Value | undefined): number | undefined =>
 /** The origins of a value itself, without those of what it holds. */
 export function ownOrigin(value: Value): string {
   if (value.type === "opaque") return value.origin + (value.contents?.origin ?? "");
-  return value.type === "literal" ? (value.origin ?? "") + originsOf(stringOf(value) ?? "") : "";
+  return value.type === "literal" ? (value.origin ?? "") + markersIn(value) : "";
 }
+
+const markersIn = ({ value }: Literal): string =>
+  typeof value === "string" && !isKnown(value) ? originsOf(value) : "";
+
+/** A status that was 0 on both of two paths has no part in the choice between them. */
+const originOfOption = (value: Value): string => (value.type === "literal" ? markersIn(value) : ownOrigin(value));
 
 /** Whether a number or text is neither zero nor empty. */
 export function isSomething(value: Value): boolean {
   if (value.type === "opaque") return value.origin.includes(Unknown.something);
   const text = stringOf(value);
-  return text === undefined ? Boolean(numberOf(value)) : equals(text, "") === false;
+  return text === undefined ? Boolean(numberOf(value)) : isKnown(text) ? text !== "" : equals(text, "") === false;
 }
 
 export const markerFor = (origin: string): string =>
@@ -154,15 +165,11 @@ const same = (left: Value, right: Value): boolean =>
 export function joinValues(left: Value, right: Value, origin: string): Value {
   if (same(left, right)) return left;
   const known = optionsOf(left);
-  const options = [...known, ...optionsOf(right).filter((option) => !known.some((other) => same(option, other)))];
+  const options = known.concat(optionsOf(right).filter((option) => !known.some((other) => same(option, other))));
   const certain = isSomething(left) && isSomething(right) ? Unknown.something : "";
-  // A status that was 0 on both paths has no part in the choice.
-  const [a, b] = [left, right].map((value) =>
-    value.type === "literal" ? originsOf(stringOf(value) ?? "") : ownOrigin(value),
-  );
   return {
     type: "opaque",
-    origin: unite(origin, a ?? "", b ?? "") + certain,
+    origin: unite(origin, originOfOption(left), originOfOption(right)) + certain,
     options: options.length > MAX_OPTIONS ? undefined : options,
   };
 }
@@ -172,11 +179,20 @@ export const joinAll = (values: readonly Value[], origin: string): Value =>
 
 const MAX_OPTIONAL_ITEMS = 16;
 
+const areAlike = (left: Value, right: Value): boolean =>
+  left.type === "opaque" &&
+  right.type === "opaque" &&
+  !left.options &&
+  !right.options &&
+  left.origin === right.origin &&
+  left.path === right.path &&
+  left.contents?.origin === right.contents?.origin;
+
 /** Each distinct item once, as one that may or may not be there. */
 function optionalItems(items: readonly Value[], origin: string): Value[] {
   const distinct: Value[] = [];
   for (const item of items.map((one) => repeatsOf(one) ?? one))
-    if (!distinct.some((other) => same(item, other))) distinct.push(item);
+    if (!distinct.some((other) => same(item, other) || areAlike(item, other))) distinct.push(item);
   const all = unite(origin, ...items.map(ownOrigin));
   return (distinct.length > MAX_OPTIONAL_ITEMS ? [opaque(all)] : distinct).map((item) => repeated(item, all));
 }
@@ -204,18 +220,20 @@ export const boundedItems = (items: readonly Value[]): readonly Value[] =>
     ? [...items.slice(0, MAX_ITEMS / 2), repeated(opaque(unite(Unknown.input, ...items.map(ownOrigin))), "")]
     : items;
 
-export const cell = (initial: Value): Cell<Value> => ({ initial, join: joinValues });
+export const cell = (initial: Value): Cell<Value> => ({ initial, slot: undefined, join: joinValues });
 
 export const list = (items: readonly Value[]): List => ({
   type: "list",
-  items: { initial: boundedItems(items), join: joinItems },
+  items: { initial: boundedItems(items), slot: undefined, join: joinItems },
 });
 
 export const textList = (texts: readonly string[]): List => list(texts.map((text) => literal(text)));
 
 export function bag(fields: Readonly<Record<string, Value>> = {}, traits: Partial<Bag> = {}): Bag {
-  const cells = new Map(Object.entries(fields).map(([name, value]) => [name, cell(value)]));
-  return { type: "bag", fields: cells, parents: [], lineage: [], ...traits };
+  const cells = traits.fields ?? new Map<string, Cell<Value>>();
+  for (const name in fields) cells.set(name, cell(fields[name] ?? NIL));
+  const { parents = [], lineage = [], isClass, missing, call, awaited } = traits;
+  return { type: "bag", fields: cells, parents, lineage, isClass, missing, call, awaited };
 }
 
 /** A library's object, of which only these members are modelled. */

@@ -4,6 +4,7 @@ import { type Loss, lost, untraced } from "../../fate.ts";
 import { activity, allOf, type Basis, type Check, mapChecks, type Trace, via } from "../../trace.ts";
 import { Unknown } from "../../value.ts";
 import { isTestFile } from "../entry.ts";
+import { soundsLikeCheck } from "../purpose.ts";
 import type { Study } from "./study.ts";
 import { FOREIGN } from "./values.ts";
 
@@ -13,6 +14,7 @@ interface Failure {
   readonly at: Location;
   /** An exception that nothing takes, as opposed to a status that the script chose. */
   readonly isRaised: boolean;
+  readonly isAsserted: boolean;
   readonly isAfterWriting: boolean;
 }
 
@@ -22,7 +24,9 @@ export class Observations {
   readonly failures: Failure[] = [];
   /** Places at which it finds a problem and lets it go. */
   readonly swallowed: Loss[] = [];
-  /** The first call of a library that is not known. */
+  /** For each check whose failure leads to another tool being run, the place of that run. */
+  readonly fallbacks = new Map<string, Location>();
+  /** A call of a library that is not known: the first, or one that sounds like a check. */
   foreign: { path: string; at: Location } | undefined;
   /** Its first request to a language model. */
   model: { path: string; at: Location } | undefined;
@@ -30,10 +34,12 @@ export class Observations {
   verdictAt: Location | undefined;
   /** It writes sources or documents in the checkout. */
   generates = false;
-  /** It writes a report file or posts a comment. */
+  /** It writes a report, an output or a file outside the checkout, or posts a comment. */
   reports = false;
   /** It releases something, or changes something over the network. */
   publishes = false;
+  /** It reads the secret for a forge, chat or registry. */
+  signsIn = false;
 }
 
 /** The first origin here that a condition has decides what kind of test it is. */
@@ -54,12 +60,18 @@ const REASONS: Partial<Record<Basis, string>> = {
 export const basisOf = (origin: string): Basis | undefined => BASES.find(([marker]) => origin.includes(marker))?.[1];
 
 /** A generator, a bot or a release helper that stops on input which it cannot use is guarding its own work. */
-function isGuard(seen: Observations, { origin, isRaised, isAfterWriting }: Failure): boolean {
+function isGuard({ seen, purpose }: Study, { origin, isRaised, isAsserted, isAfterWriting }: Failure): boolean {
   const basis = basisOf(origin);
   if (basis !== "assertion" && basis !== "author") return false;
-  if (seen.publishes) return isRaised || basis === "assertion";
-  return seen.generates ? isRaised || !isAfterWriting : seen.reports && isRaised && !isAfterWriting;
+  const stopsEarly = isRaised && !isAsserted && !isAfterWriting;
+  if (purpose === "check") return seen.generates && stopsEarly;
+  if (purpose === "chore" || seen.publishes) return isRaised || basis === "assertion";
+  return seen.generates ? isRaised || !isAfterWriting : seen.reports && stopsEarly;
 }
+
+/** Whether the script is there to get work done, so that the libraries that it calls are its means. */
+const isWorker = ({ seen, purpose }: Study): boolean =>
+  purpose !== "check" && (purpose === "chore" || seen.publishes || seen.signsIn);
 
 function assertions(study: Study): Trace[] {
   const { seen, entry, language } = study;
@@ -72,7 +84,7 @@ function assertions(study: Study): Trace[] {
   for (const failure of seen.failures) {
     const { origin, at, isRaised } = failure;
     const basis = basisOf(origin);
-    if (!basis || found.has(basis) || isGuard(seen, failure)) continue;
+    if (!basis || found.has(basis) || isGuard(study, failure)) continue;
     const kind = basis === "assertion" && isTestFile(entry.file ?? "") ? "test" : "assertion";
     const detail = REASONS[basis];
     const check = study.ownCheck({
@@ -86,10 +98,16 @@ function assertions(study: Study): Trace[] {
   return [...found.values()];
 }
 
-/** A script that goes by a tool's output or report has not lost the verdict with the status. */
-function reconsider(study: Study, check: Check): Check {
-  const reader = study.seen.failures.find(({ origin }) => origin.includes(Unknown.report));
-  if (!reader || check.fate.outcome !== "lost" || check.fate.loss.cause === "rewrites") return check;
+/** A script that goes by another tool, or by this one's output or report, has not lost the verdict with the status. */
+function reconsider({ seen }: Study, check: Check): Check {
+  if (check.fate.outcome !== "lost" || check.fate.loss.cause === "rewrites") return check;
+  const fallback = seen.fallbacks.get(check.key);
+  if (fallback) {
+    const detail = "its failure makes the script run another check, which may or may not find the same defect";
+    return { ...check, fate: untraced({ code: "depends-on-unknown", at: fallback, detail }) };
+  }
+  const reader = seen.failures.find(({ origin }) => origin.includes(Unknown.report));
+  if (!reader) return check;
   const detail = "the script decides from what the tool printed or wrote, and not from its status";
   return { ...check, fate: untraced({ code: "verdict-from-output", at: reader.at, detail }) };
 }
@@ -97,8 +115,10 @@ function reconsider(study: Study, check: Check): Check {
 function doubts(study: Study, hasChecks: boolean): Trace[] {
   const { seen, call } = study;
   const decides = seen.failures.some(({ origin }) => origin.includes(FOREIGN));
-  if (!seen.foreign || hasChecks || seen.publishes || (seen.generates && !decides)) return [];
+  if (!seen.foreign || hasChecks) return [];
   const { path, at } = seen.foreign;
+  const isMeans = isWorker(study) || (study.purpose !== "check" && seen.generates);
+  if (isMeans && !soundsLikeCheck(path) && (!decides || seen.publishes || study.purpose === "chore")) return [];
   return [
     via(
       call
@@ -116,6 +136,17 @@ function isQuestion({ basis, fate, chain, argv }: Check): boolean {
   return fate.loss.cause !== "status-dropped" || !argv.includes("--exit-code");
 }
 
+/** A script that makes something, or hands its findings to a later step, need not fail on what it finds. */
+function hasOtherAim(study: Study, { writes }: Trace): boolean {
+  const { seen, purpose } = study;
+  return (
+    writes !== undefined ||
+    seen.generates ||
+    seen.publishes ||
+    (purpose !== "check" && (seen.reports || isWorker(study)))
+  );
+}
+
 /** Adds what the script itself is to what became of the commands that it launched. */
 export function judge(study: Study, launched: Trace): Trace {
   const { call, seen, entry, language } = study;
@@ -130,14 +161,14 @@ export function judge(study: Study, launched: Trace): Trace {
   seen.publishes ||= launched.activities.some(({ role }) => role === "publish");
   // A release helper imports the product for its version.
   const isIncidental = (check: Check): boolean =>
-    isQuestion(check) || (seen.publishes && check.basis === "run" && check.tool === language.tool);
+    isQuestion(check) || (isWorker(study) && check.basis === "run" && check.tool === language.tool);
   const kept = mapChecks({ ...launched, checks: launched.checks.filter((check) => !isIncidental(check)) }, (check) =>
     reconsider(study, check),
   );
 
   const own = assertions(study);
   const checks = [...kept.checks, ...own.flatMap((trace) => trace.checks)];
-  const [loss] = checks.some(({ basis }) => basis !== "run") || seen.generates || seen.publishes ? [] : seen.swallowed;
+  const [loss] = checks.some(({ basis }) => basis !== "run") || hasOtherAim(study, launched) ? [] : seen.swallowed;
   if (loss)
     own.push(
       via(

@@ -1,6 +1,7 @@
 import { Arguments } from "../../arguments.ts";
 import type { Call } from "../../call.ts";
 import { runPackageScript } from "../../runners/node/scripts.ts";
+import { traceTool } from "../../tools/index.ts";
 import type { Trace } from "../../trace.ts";
 import { installedProgram, lookUp, syntaxCheck, traceFile, traceInline } from "../entry.ts";
 import { findModule } from "./modules.ts";
@@ -12,18 +13,15 @@ const VALUED = [
   ..."--test-concurrency --test-timeout --tsconfig -P --project -O --compiler-options".split(" "),
 ];
 
+const testFlagFirst = (args: readonly string[]): string[] => ["--test", ...args.filter((arg) => arg !== "--test")];
+
 /** `node`, and the launchers that take its command line: `tsx`, `ts-node`, `zx`. */
 export function readNode(call: Call): Trace {
   const args = new Arguments(call.args, { valued: VALUED, stopAtOperand: true, longSingleDash: true });
   const [script, ...rest] = args.words;
   if (args.has("-v", "--version", "-h", "--help")) return lookUp(call);
-  if (args.has("--test")) {
-    if (args.has("--test-update-snapshots")) {
-      const because = { at: call.at, detail: "`--test-update-snapshots` rewrites the expected values" };
-      return call.check({ tool: "node", kind: "test", basis: "rerecorded", because });
-    }
-    return call.check({ tool: "node", kind: "test" });
-  }
+  const tests = args.has("--test") ? traceTool(call.with({ argv: ["node", ...testFlagFirst(call.args)] })) : undefined;
+  if (tests) return tests;
   if (args.has("-c", "--check")) return syntaxCheck(call);
   const task = args.value("--run");
   if (task !== undefined) return runPackageScript(call, task, args.words);

@@ -1,8 +1,8 @@
-import { isBuiltin } from "node:module";
 import { Arguments } from "../../arguments.ts";
 import { Unknown } from "../../value.ts";
 import { ENV_FILE, OUTPUT_FILE } from "../../writes.ts";
 import { apply, invoke } from "../engine/calls.ts";
+import { noteSwallowed } from "../engine/complaints.ts";
 import { halt, raise } from "../engine/errors.ts";
 import { mergeBags } from "../engine/evaluate.ts";
 import { type Getter, type Language, once } from "../engine/language.ts";
@@ -50,9 +50,11 @@ import {
   toText,
   workingFolder,
 } from "../library/texts.ts";
+import { COMMAND_LINE_CALLS, commanderProgram } from "./command-lines.ts";
 import { importModule } from "./imports.ts";
+import { isAnalyser, isHarmless } from "./names.ts";
 import { PROCESS_CALLS } from "./processes.ts";
-import { newPromise, allSettled, promisify } from "./promises.ts";
+import { allSettled, forEachUnawaited, newPromise, promisify } from "./promises.ts";
 
 export const exitCodeOf = (run: Run): Cell<Value> => run.singleton("exitCode", () => cell(NIL));
 
@@ -124,8 +126,19 @@ const CALLS: Readonly<Record<string, Model>> = {
       : value.type === "list"
         ? literal("object")
         : run.derive(value),
-  "console.log console.error console.warn console.info process.stdout.write process.stderr.write echo @actions/core.error":
+  "console.log console.error console.warn console.info process.stdout.write process.stderr.write echo @actions/core.warning @actions/core.info":
     print,
+  "@actions/core.error": (run, args) => print(run, { ...args, values: [literal("::error::"), ...args.values] }),
+  "console.assert": (run, args) =>
+    run.branch(
+      argument(args, 0),
+      () => NIL,
+      () => {
+        noteSwallowed(run, run.guard, "verdict-off", args.at, "`console.assert` only prints");
+        return NIL;
+      },
+    ),
+  "mocha().run": (run, args) => apply(run, args.values[0], [runTests(run, "mocha", args.at).status], args),
   "process.exit": (run, args) => halt(run, args.values[0] ?? run.read(exitCodeOf(run)), args.at),
   "process.exitCode=": (run, args) => setExitCode(run, argument(args, 0), args),
   "@actions/core.setFailed": (run, args) => setExitCode(run, literal(1), args),
@@ -205,6 +218,7 @@ const CALLS: Readonly<Record<string, Model>> = {
 };
 
 const METHODS: Readonly<Record<string, Method>> = {
+  forEach: forEachUnawaited,
   concat: (run, self, { values }) =>
     self.type === "list"
       ? list([self, ...values].flatMap((value) => (value.type === "list" ? run.items(value) : [value])))
@@ -235,19 +249,17 @@ const VALUES: Readonly<Record<string, Getter>> = {
   "assert.strict": (run, at) => external(run, "assert", at),
   "path.posix": (run, at) => external(run, "path", at),
   "globalThis.process": (run, at) => external(run, "process", at),
+  "commander.program": commanderProgram,
   "path.sep": () => literal("/"),
 };
-
-/** Globals, and packages that compute, format or fetch and are no check in themselves. */
-const HARMLESS =
-  /^([A-Z]\w*|%\w+|console|context|globalThis|global|performance|parse(Int|Float)|is(NaN|Finite)|(en|de)codeURI(Component)?|atob|btoa|(set|clear)(Timeout|Interval)|argv|sleep|echo|@actions\/\w+|chalk|picocolors|kleur|colors|ora|semver|(js-)?yaml|toml|dotenv|minimist|lodash|(fast-)?glob|globby|tinyglobby|minimatch|picomatch|rimraf|mkdirp|gray-matter|dayjs|zod|execa|zx|shelljs|[\uFDD0-\uFDD8]+)$/;
 
 export const javaScript = once((): Language => ({
   tool: "node",
   falsy: "zero",
   initializer: "constructor",
-  calls: table(CALLS, PROCESS_CALLS),
+  calls: table(CALLS, PROCESS_CALLS, COMMAND_LINE_CALLS),
   values: table(VALUES),
   methods: table(LIST_METHODS, DICTIONARY_METHODS, TEXT_METHODS, METHODS),
-  originOf: (path) => (HARMLESS.test(path) || isBuiltin(path) || isKnownClient(`${path}.`) ? Unknown.input : FOREIGN),
+  originOf: (path) =>
+    isAnalyser(path) ? Unknown.repository : isHarmless(path) || isKnownClient(`${path}.`) ? Unknown.input : FOREIGN,
 }));

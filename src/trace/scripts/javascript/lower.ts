@@ -13,6 +13,7 @@ import {
   holding,
   intrinsic,
   jump,
+  lazily,
   listOf,
   logical,
   methodCall,
@@ -44,7 +45,9 @@ function functionOf(node: t.Function, name = ""): Node {
       ? ({ target: lower(parameter.argument), takes: "rest" } as const)
       : { target: lower(parameter) },
   );
-  const body = node.body.type === "BlockStatement" ? sequence([statements(node.body.body), NULL]) : lower(node.body);
+  const body = lazily(() =>
+    node.body.type === "BlockStatement" ? sequence([statements(node.body.body), NULL]) : lower(node.body),
+  );
   const isGetter = "kind" in node && node.kind === "get";
   const style = node.generator ? "generator" : node.async ? "async" : isGetter ? "getter" : undefined;
   return {

@@ -29,6 +29,8 @@ export function isOwnPackage(call: Call, folder: string, name: string): boolean 
     const manifest = orUndefined(() => call.data(`${at}/package.json`));
     const range = manifest?.get("dependencies", name) ?? manifest?.get("devDependencies", name);
     if (manifest?.get("name")?.text() === name || /^(workspace|file|link):/.test(range?.text() ?? "")) return true;
+    const member = manifest && orUndefined(() => call.data(`${at}/packages/${posix.basename(name)}/package.json`));
+    if (member?.get("name")?.text() === name) return true;
   }
   return false;
 }

@@ -6,6 +6,7 @@ import {
   cell,
   FALSE,
   literal,
+  type Method,
   type Model,
   native,
   NIL,
@@ -13,7 +14,7 @@ import {
   TRUE,
   type Value,
 } from "../engine/values.ts";
-import { collect } from "../library/lists.ts";
+import { collect, each } from "../library/lists.ts";
 import { promising } from "./processes.ts";
 
 export const newPromise: Model = (run, args) =>
@@ -55,6 +56,29 @@ export const allSettled: Model = (run, args) => {
     if (before !== run.state?.fault) noteCaught(run, args.at, "`Promise.allSettled`");
     return keep(result);
   });
+};
+
+/**
+ * `forEach` does not wait for an async function, so the code after it sees nothing of what that does. The work starts
+ * at once, and has its effects later.
+ */
+export const forEachUnawaited: Method = (run, self, args) => {
+  const [target] = args.values;
+  if (target?.type !== "closure" || target.node.style !== "async" || !run.state) return each(run, self, args);
+  const { scalarChanges, state } = run;
+  const { store, guard } = state;
+  const { jumps } = run.intercept(
+    () => true,
+    () => each(run, self, args) ?? NIL,
+  );
+  run.meet([...run.leave(NIL), ...jumps], guard);
+  run.state = { store, guard, fault: run.state?.fault };
+  const detail = "`forEach` does not wait for its async function, so the script decides before the results are in";
+  run.letGo({ cause: "status-dropped", at: args.at, detail });
+  if (run.scalarChanges > scalarChanges && run.study.purpose === "check")
+    run.study.seen.swallowed.unshift({ cause: "status-dropped", at: args.at, detail });
+  run.defer(() => each(run, self, args) ?? NIL);
+  return NIL;
 };
 
 export const promisify: Model = (_, args) => {

@@ -10,7 +10,7 @@ import { awaitValue, noteCaught } from "../engine/promises.ts";
 import type { Run } from "../engine/run.ts";
 import { Scope } from "../engine/scope.ts";
 import { Study } from "../engine/study.ts";
-import { argument, cell, literal, NIL, type Value } from "../engine/values.ts";
+import { argument, cell, isNil, literal, NIL, type Value } from "../engine/values.ts";
 import { writeText } from "../library/files.ts";
 import { moduleScope } from "./imports.ts";
 import { exitCodeOf, javaScript, lastResorts } from "./library.ts";
@@ -55,12 +55,10 @@ const ACTION_GLOBALS = { core: "@actions/core", exec: "@actions/exec", io: "@act
 /** actions/github-script runs its text as the body of an async function, whose result is an output. */
 export const readGithubScript = (call: Call): Trace =>
   traceInline(call, call.stdin, [], (caller, entry) =>
-    trace(caller, entry, ACTION_GLOBALS, (run, value) =>
-      writeText(
-        run,
-        literal(OUTPUT_FILE),
-        `result=${run.text(run.derive(awaitValue(run, value, call.at)))}\n`,
-        call.at,
-      ),
-    ),
+    trace(caller, entry, ACTION_GLOBALS, (run, value) => {
+      const result = awaitValue(run, value, call.at);
+      return isNil(result)
+        ? NIL
+        : writeText(run, literal(OUTPUT_FILE), `result=${run.text(run.derive(result))}\n`, call.at);
+    }),
   );

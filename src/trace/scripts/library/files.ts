@@ -1,12 +1,11 @@
 import type { Location } from "../../../repo/source.ts";
-import { baseName } from "../../../repo/tree.ts";
 import { derivedFrom, isKnown, Unknown } from "../../value.ts";
 import { isRunnerFile, mergeWrites } from "../../writes.ts";
 import { allArguments, apply } from "../engine/calls.ts";
+import { notePrinted } from "../engine/complaints.ts";
 import { joinPaths } from "../engine/operators.ts";
 import type { Run } from "../engine/run.ts";
 import {
-  type Args,
   argument,
   instance,
   list,
@@ -23,7 +22,6 @@ import {
   unite,
   type Value,
 } from "../engine/values.ts";
-import { basisOf } from "../engine/verdict.ts";
 
 /** The content, size or existence of the file that the first argument names. */
 export const readFile: Model = (run, args) => opaque(run.fileOrigin(argument(args, 0)));
@@ -37,10 +35,9 @@ export function writeText(run: Run, path: Value, text: string, at: Location): Va
   if (isRunnerFile(absolute)) run.write(run.writes, mergeWrites(run.read(run.writes), new Map([[absolute, text]])));
   else if (text.includes(Unknown.model) && isKnown(absolute)) workspace.record(absolute, text, at);
   const inRepo = workspace.repoPath(absolute.replace(/[\uFDD0-\uFDD8]/g, "x"));
-  if (inRepo !== undefined || absolute.startsWith(Unknown.repository)) {
-    run.study.seen[REPORT.test(inRepo ?? "") ? "reports" : "generates"] = true;
-    run.write(run.hasWritten, TRUE);
-  }
+  const isSource = (inRepo !== undefined || absolute.startsWith(Unknown.repository)) && !REPORT.test(inRepo ?? "");
+  run.study.seen[isSource ? "generates" : "reports"] = true;
+  run.write(run.hasWritten, TRUE);
   // The failure is written down, for something later to act on.
   if (!isRunnerFile(absolute) && inRepo !== undefined && run.study.isReaction(run, "write", at))
     run.study.mayEndHere(run, at);
@@ -55,7 +52,9 @@ export const openFile: Model = (run, args) => {
   const mode = stringOf(run.option(args, "mode") ?? args.values[1]) ?? "r";
   const writer = (ending: string): Value =>
     native((_, given) => writeText(run, path, run.words(given.values).join(" ") + ending, given.at));
-  const file = /[wax]/.test(mode)
+  const writes = /[wax]/.test(mode);
+  if (writes) writeText(run, path, "", args.at);
+  const file = writes
     ? instance("File", { write: writer(""), writelines: writer(""), print: writer(""), puts: writer("\n") })
     : readFile(run, args);
   return args.block ? apply(run, args.block, [file], args) : file;
@@ -103,19 +102,13 @@ export const standardInput = (run: Run): Value =>
     ),
   );
 
-const COMPLAINT = /^\W*(error|fail(ed|ure)?)\b|::error|❌|✗/i;
-const CHECKING_NAME = /(^|[._-])(check|verify|validate|lint)/i;
+const printing =
+  (isError: boolean): Model =>
+  (run, { values, at }) => {
+    run.print(run.words(values).join(" "));
+    notePrinted(run, values, at, isError);
+    return NIL;
+  };
 
-export function print(run: Run, { values, at }: Args): Value {
-  const text = run.words(values).join(" ");
-  run.print(text);
-  const isChecker = CHECKING_NAME.test(baseName(run.study.entry.file ?? ""));
-  if (isChecker && COMPLAINT.test(text) && basisOf(run.guard) === "assertion") {
-    run.study.seen.swallowed.push({
-      cause: "forced-exit",
-      at,
-      detail: "the script prints the problem that it found and still exits with 0",
-    });
-  }
-  return NIL;
-}
+export const print = printing(false);
+export const printError = printing(true);

@@ -134,7 +134,7 @@ export const slice: Method = (run, self, { values: [from = NIL, to = NIL] }) => 
 export const joinItemsWith = (run: Run, source: Value, separator: string): Value =>
   literal(run.words(run.items(source)).join(separator));
 
-const each: Method = (run, self, args) => visiting(() => NIL)(run, self, args) && self;
+export const each: Method = (run, self, args) => visiting(() => NIL)(run, self, args) && self;
 
 export const extendList = changing((run, items, args) => [
   ...items,
@@ -159,7 +159,7 @@ export const LIST_METHODS: Readonly<Record<string, Method>> = {
   first: atEnd(0),
   last: atEnd(-1),
   slice,
-  "each forEach for_each each_pair each_entry reverse_each": each,
+  "each for_each each_pair each_entry reverse_each": each,
   "each_with_index with_index": (run, self, args) => {
     const pairs = collect(run, self, (item, index, keep) => keep(list([item, literal(index)])));
     return each(run, pairs, args) ?? pairs;

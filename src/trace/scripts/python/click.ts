@@ -1,3 +1,4 @@
+import type { Location } from "../../../repo/source.ts";
 import { invoke } from "../engine/calls.ts";
 import { requestExit } from "../engine/errors.ts";
 import type { Run } from "../engine/run.ts";
@@ -14,6 +15,7 @@ import {
   stringOf,
   type Value,
 } from "../engine/values.ts";
+import { unknownCommand } from "../library/command-line.ts";
 import { Grammar } from "./argparse.ts";
 
 /** A decorator that may be used with or without arguments. */
@@ -31,33 +33,71 @@ export const functionName = (target: Value): string => (target.type === "closure
 const grammarOf = (run: Run, target: Value): Grammar =>
   run.singleton(`click ${functionName(target)}`, () => new Grammar());
 
-function command(run: Run, target: Value): Value {
-  const commands = new Map<string, Value>();
-  const add = decorator((_, inner, options) => {
-    const name = stringOf(run.option(options, "name") ?? options.values[0]) ?? functionName(inner).replaceAll("_", "-");
-    commands.set(name, inner);
-    return inner;
-  });
-  const perform = (chosen: Value, words: readonly string[], { at }: Args): Value => {
-    const named = bag({}, { missing: () => opaque() });
-    grammarOf(run, chosen).parse(run, words, named);
-    return invoke(run, chosen, { values: [], named, at });
-  };
-  // A command's return value is ignored: click exits with 0 unless it raises.
-  const call: Model = (_, args) => {
-    const words = run.study.entry.args;
-    const index = words.findIndex((word) => commands.has(word));
-    if (commands.size > 0 && index < 0)
-      return run.doubt("unknown-task", "the command that click runs is not known", args.at);
-    perform(target, index < 0 ? words : words.slice(0, index), args);
-    perform(commands.get(words[index] ?? "") ?? NIL, words.slice(index + 1), args);
-    return requestExit(run, NIL, args.at);
-  };
-  return instance("Command", { command: native(add) }, undefined, { call });
+/** A command or group, which the object that its decorator gives stands for. */
+interface Command {
+  readonly target: Value;
+  readonly name: string;
+  readonly commands: Map<string, Command>;
 }
 
+const commandsOf = (run: Run): Map<Value, Command> => run.singleton("click commands", () => new Map<Value, Command>());
+
+/** The functions that are given the context as their first argument. */
+const contextTakers = (run: Run): Set<Value> => run.singleton("click contexts", () => new Set<Value>());
+
+function callCommand(run: Run, target: Value, args: Omit<Args, "values">): Value {
+  const forward: Model = (_, given) =>
+    callCommand(run, commandsOf(run).get(argument(given, 0))?.target ?? argument(given, 0), given);
+  const quit = native((_, { at }) => requestExit(run, literal(1), at));
+  const context = instance("Context", {
+    exit: native((_, given) => requestExit(run, run.option(given, "code") ?? argument(given, 0), given.at)),
+    abort: quit,
+    fail: quit,
+    invoke: native(forward),
+    forward: native(forward),
+  });
+  return invoke(run, target, { ...args, values: contextTakers(run).has(target) ? [context] : [] });
+}
+
+function perform(run: Run, { target, commands }: Command, words: readonly string[], at: Location): Value {
+  const index = words.findIndex((word) => commands.has(word));
+  const chosen = commands.get(words[index] ?? "");
+  if (commands.size > 0 && !chosen) return unknownCommand(run, "click", at);
+  const named = bag({}, { missing: () => opaque() });
+  grammarOf(run, target).parse(run, chosen ? words.slice(0, index) : words, named);
+  callCommand(run, target, { named, at });
+  return chosen ? perform(run, chosen, words.slice(index + 1), at) : NIL;
+}
+
+const commandIn = (parent?: Command): Model =>
+  decorator((run, target, options) => {
+    const name =
+      stringOf(run.option(options, "name") ?? options.values[0]) ?? functionName(target).replaceAll("_", "-");
+    const command = { target, name, commands: new Map<string, Command>() };
+    parent?.commands.set(name, command);
+    const add: Model = (_, args) => {
+      const added = commandsOf(run).get(argument(args, 0));
+      if (!added) return unknownCommand(run, "click", args.at);
+      command.commands.set(stringOf(run.option(args, "name") ?? args.values[1]) ?? added.name, added);
+      return NIL;
+    };
+    // A command's return value is ignored: click exits with 0 unless it raises.
+    const call: Model = (_, { at }) => {
+      perform(run, command, run.study.entry.args, at);
+      return requestExit(run, NIL, at);
+    };
+    const inner = native(commandIn(command));
+    const object = instance("Command", { command: inner, group: inner, add_command: native(add) }, undefined, { call });
+    commandsOf(run).set(object, command);
+    return object;
+  });
+
 export const CLICK_CALLS: Readonly<Record<string, Model>> = {
-  "click.command click.group": decorator(command),
+  "click.command click.group": commandIn(),
+  "click.pass_context click.pass_obj": decorator((run, target) => {
+    contextTakers(run).add(target);
+    return target;
+  }),
   "click.option click.argument": decorator((run, target, options) => {
     const grammar = grammarOf(run, target);
     grammar.declare(run, options);

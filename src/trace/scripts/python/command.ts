@@ -81,6 +81,8 @@ export function readPython(call: Call): Trace {
     if (mode === "c") return traceInline(call, value, rest, tracePython);
     if (/^(-VV?|--version|-h|--help|-0p?|--list)$/.test(arg)) return lookUp(call);
     if (arg === "-") return traceInline(call, call.stdin, rest, tracePython);
+    if (/^-OO?$/.test(arg))
+      return readPython(call.with({ argv: call.argv.toSpliced(index + 1, 1), env: [["PYTHONOPTIMIZE", "1"]] }));
     if (arg.startsWith("-")) continue;
     if (baseName(arg) === "setup.py" && call.source(arg)?.text.includes("setup(") !== false)
       return traceSetup(call, rest);

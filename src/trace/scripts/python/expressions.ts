@@ -187,6 +187,7 @@ export function expression(piece: Piece): Node {
       return operation(piece);
     case "UnaryExpression":
       if (part(piece, 0).text === "not") return negation(child(1));
+      if (/^[+ ]$/.test(part(piece, 0).text)) return child(1);
       return part(piece, 0).text === "-" ? binary("-", constant(0), child(1)) : derived([child(1)]);
     case "ConditionalExpression":
       return conditional(child(2), child(0), child(4), at);

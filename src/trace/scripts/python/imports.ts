@@ -3,6 +3,7 @@ import type { Location } from "../../../repo/source.ts";
 import { isKnown, Unknown } from "../../value.ts";
 import { isTooling } from "../entry.ts";
 import { evaluateSource } from "../engine/evaluate.ts";
+import { isKnownClient } from "../engine/libraries.ts";
 import { lowerPython } from "./lower.ts";
 import { external, member } from "../engine/members.ts";
 import type { Run } from "../engine/run.ts";
@@ -20,8 +21,8 @@ import {
   type Value,
 } from "../engine/values.ts";
 import { loadProduct } from "../library/product.ts";
-import { findModule, importRoots, isProjectName } from "./modules.ts";
-import { isStandard } from "./names.ts";
+import { findMemberModule, findModule, importRoots, isProjectName } from "./modules.ts";
+import { isHarmless, isStandard } from "./names.ts";
 
 export function moduleScope(name: string, file: string | undefined): Scope {
   return new Scope(
@@ -65,8 +66,10 @@ function importModule(run: Run, name: string, at: Location): Value {
     dots > 0
       ? [posix.join(here, "../".repeat(dots - 1))]
       : [...addedRoots(run), posix.dirname(entry ?? `${call.cwd}/-`)];
-  const file = findModule(call, dots > 0 ? beside : [...beside, ...importRoots(call)], name.slice(dots));
   if (dots === 0 && isProjectName(call, root)) return loadProduct(run, name, at);
+  const file =
+    findModule(call, dots > 0 ? beside : [...beside, ...importRoots(call)], name.slice(dots)) ??
+    (dots > 0 || isHarmless(root) || isKnownClient(root) ? undefined : findMemberModule(call, name));
   if (file === undefined) {
     const isFolder = dots > 0 || (isTooling(`${root}/`) && call.kind(name.replaceAll(".", "/")) === "folder");
     return isFolder ? bag({}, { lineage: ["module"], missing: () => opaque(FOREIGN) }) : installed();

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { Unknown } from "../../value.ts";
 import { allArguments, apply, callMethod, invoke } from "../engine/calls.ts";
+import { noteSwallowed } from "../engine/complaints.ts";
 import { raise } from "../engine/errors.ts";
 import { mergeBags } from "../engine/evaluate.ts";
 import type { Getter, Language } from "../engine/language.ts";
@@ -35,6 +36,7 @@ import {
   parseFile,
   pathMethod,
   print,
+  printError,
   readFile,
   standardInput,
   writeFile,
@@ -62,6 +64,7 @@ import { CLICK_CALLS } from "./click.ts";
 import { addedRoots, importName } from "./imports.ts";
 import { isHarmless } from "./names.ts";
 import { PROCESS_CALLS } from "./processes.ts";
+import { TYPER_CALLS } from "./typer.ts";
 
 const MAX_RANGE = 12;
 
@@ -86,6 +89,17 @@ const decorate: Model = (run, args) => {
   return isFollowed ? apply(run, decorator, [target], args) : target;
 };
 
+const failAssertion: Model = (run, args) => {
+  const isOptimised = Boolean(run.call.env.get("PYTHONOPTIMIZE"));
+  if (!isOptimised && !run.truth(argument(args, 0))) return raise(run, "AssertionError", args.at);
+  const detail = isOptimised
+    ? "`python -O` removes every `assert`"
+    : "the brackets make this `assert` test a tuple, which is always true";
+  noteSwallowed(run, run.guard, "verdict-off", args.at, detail);
+  run.letGo({ cause: "verdict-off", at: args.at, detail });
+  return NIL;
+};
+
 const printTo: Model = (run, args) => {
   const file = run.option(args, "file");
   if (file?.type !== "bag") return print(run, args);
@@ -100,10 +114,11 @@ const method =
 const CALLS: Readonly<Record<string, Model>> = {
   "%import importlib.import_module __import__": importName,
   "%decorate": decorate,
-  "%fail": (run, { at }) => raise(run, "AssertionError", at),
+  "%fail": failAssertion,
   SystemExit: (_, args) => instance("SystemExit", { code: argument(args, 0) }),
-  "print click.echo click.secho": printTo,
-  "sys.stdout.write sys.stderr.write logging.error logging.getLogger().error": print,
+  "print click.echo click.secho typer.echo typer.secho rich.print": printTo,
+  "sys.stdout.write sys.stderr.write rich.console.Console().print": print,
+  "logging.error logging.getLogger().error loguru.logger.error": printError,
   "str os.fspath": toText,
   int: (run, args) => toNumber(run, argument(args, 0)),
   bool: (run, args) => run.verdict(run.truth(argument(args, 0)), ...args.values),
@@ -153,6 +168,8 @@ const CALLS: Readonly<Record<string, Model>> = {
   "open io.open codecs.open": openFile,
   "os.path.exists os.path.isfile os.path.isdir os.path.getsize os.stat os.walk os.listdir os.scandir zipfile.ZipFile tarfile.open gzip.open filecmp.cmp":
     readFile,
+  "shutil.copy shutil.copy2 shutil.copyfile shutil.copytree shutil.move urllib.request.urlretrieve": (run, args) =>
+    writeText(run, argument(args, 1), Unknown.input, args.at),
   "glob.glob glob.iglob": glob,
   "json.load json.loads yaml.load yaml.safe_load yaml.safe_load_all tomllib.load tomllib.loads tomli.load tomli.loads toml.loads ast.parse compile jsonschema.validate":
     parseData,
@@ -206,7 +223,7 @@ export function pythonWith(calls: Readonly<Record<string, Model>> = {}, values: 
     falsy: "empty",
     iteratesKeys: true,
     initializer: "__init__",
-    calls: table(CALLS, PROCESS_CALLS, CLICK_CALLS, calls),
+    calls: table(CALLS, PROCESS_CALLS, CLICK_CALLS, TYPER_CALLS, calls),
     values: table(VALUES, values),
     methods: table(LIST_METHODS, DICTIONARY_METHODS, TEXT_METHODS, METHODS),
     originOf: (path) =>

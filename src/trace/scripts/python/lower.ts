@@ -16,6 +16,8 @@ import {
   holding,
   intrinsic,
   jump,
+  lazily,
+  listOf,
   logical,
   type Node,
   NULL,
@@ -24,8 +26,9 @@ import {
   type TryNode,
   variable,
 } from "../engine/syntax.ts";
-import { inside, named, NO_PIECE, parseWith, part, type Piece, splitAt } from "../lezer.ts";
+import { inside, named, NO_PIECE, part, type Piece, splitAt } from "../lezer.ts";
 import { call, expression, expressions, parameters } from "./expressions.ts";
+import { parsePython } from "./parse.ts";
 
 interface Context {
   /** The names that the present function has declared `global` or `nonlocal`. */
@@ -91,8 +94,16 @@ function definition(piece: Piece, decorators: readonly Piece[], context: Context
   } else {
     const all = parameters(named(piece, "ParamList"));
     const self = isMember && !has(/^@staticmethod/) ? all[0] : undefined;
-    const steps = [self ? assignment(self.target, variable(SELF)) : NULL, body(named(piece, "Body"), inner), NULL];
-    const style = has(/^@(\w+\.)?(cached_)?property/) ? "getter" : yields(piece) ? "generator" : undefined;
+    const steps = [
+      self ? assignment(self.target, variable(SELF)) : NULL,
+      lazily(() => body(named(piece, "Body"), inner)),
+      NULL,
+    ];
+    const style = has(/^@(\w+\.)?(cached_)?property/)
+      ? "getter"
+      : piece.text.includes("yield") && yields(piece)
+        ? "generator"
+        : undefined;
     value = {
       kind: "function",
       name,
@@ -131,6 +142,12 @@ function tryStatement(piece: Piece, context: Context): TryNode {
   return { kind: "try", body: bodyOf("try") ?? NULL, handlers, otherwise: bodyOf("else"), finally: bodyOf("finally") };
 }
 
+/** The grammar is shown `(a, b)` as one name. */
+const withTarget = (target: Piece): Node =>
+  target.text.startsWith("(")
+    ? listOf((target.text.match(/\w+/g) ?? []).map((name) => variable(name)))
+    : expression(target);
+
 function withStatement(piece: Piece, context: Context): Node {
   const head = (clauses(piece)[0]?.head ?? []).filter(({ name }) => name !== "(" && name !== ")");
   return splitAt(head, ",").reduceRight(
@@ -148,7 +165,7 @@ function withStatement(piece: Piece, context: Context): Node {
       // A manager that changes the folder changes it back.
       return holding(intrinsic("os.getcwd", [], at), at, (folder) => ({
         kind: "try",
-        body: sequence([assignment(target ? expression(target) : NULL, expression(manager)), inner]),
+        body: sequence([assignment(target ? withTarget(target) : NULL, expression(manager)), inner]),
         handlers: attempt ? tryStatement(attempt, context).handlers : [],
         finally: /\b(chdir|cd)\(/.test(manager.text) ? intrinsic("os.chdir", [folder], at) : undefined,
       }));
@@ -158,7 +175,8 @@ function withStatement(piece: Piece, context: Context): Node {
 }
 
 function patternTest(pattern: Piece, subject: Node): Node {
-  if (pattern.name === "CapturePattern") return sequence([assignment(variable(pattern.text), subject), constant(true)]);
+  if (pattern.name === "CapturePattern" && !pattern.text.endsWith(")"))
+    return sequence([assignment(variable(pattern.text), subject), constant(true)]);
   if (pattern.name === "LiteralPattern") return binary("==", subject, expression(part(pattern, -1)));
   if (pattern.name !== "OrPattern") return derived([subject]);
   return anyOf(pattern.parts.filter(({ name }) => name !== "LogicOp").map((one) => patternTest(one, subject)));
@@ -179,6 +197,12 @@ function matchStatement(piece: Piece, context: Context): Node {
       });
     return cascade(arms, NULL);
   });
+}
+
+/** `assert (test, message)` asserts a tuple. */
+function assertion(test: Piece, at: number): Node {
+  const isTuple = test.name === "TupleExpression";
+  return conditional(expression(isTuple ? part(test, 1) : test), NULL, intrinsic("%fail", [constant(isTuple)], at), at);
 }
 
 function statement(piece: Piece, context: Context, isMember = false): Node {
@@ -213,7 +237,7 @@ function statement(piece: Piece, context: Context, isMember = false): Node {
     case "RaiseStatement":
       return jump("throw", rest[0] ? application(expression(rest[0]), [], at) : variable(CAUGHT, at), at);
     case "AssertStatement":
-      return conditional(expression(part(piece, 1)), NULL, intrinsic("%fail", [], at), at);
+      return assertion(part(piece, 1), at);
     case "ImportStatement":
       return imports(piece);
     case "StatementGroup":
@@ -271,7 +295,7 @@ function statement(piece: Piece, context: Context, isMember = false): Node {
 }
 
 export function lowerPython(source: Source): Node {
-  const root = parseWith("@lezer/python", source);
+  const root = parsePython(source);
   const managers = new Map<string, Piece>();
   for (const piece of root.parts.filter(
     (one) => one.name === "DecoratedStatement" && part(one, 0).text.includes("contextmanager"),

@@ -29,6 +29,21 @@ export function findModule(
     .find((path) => call.kind(path) === "file");
 }
 
+/** A package of the repository that lies in a project folder of its own, as in a monorepo. */
+export function findMemberModule(call: Call, name: string): string | undefined {
+  const { repo } = call;
+  const projects = repo.remember(findMemberModule, "", () =>
+    ["*", "{packages,libs,lib,python,src,plugins}/*"].flatMap((folder) => repo.glob(`${folder}/pyproject.toml`)),
+  );
+  const top = posix.join(call.cwd, posix.relative(call.repoPath() ?? "", ""));
+  const homes = projects.map((path) => posix.join(top, posix.dirname(path)));
+  return findModule(
+    call,
+    homes.flatMap((home) => [home, `${home}/src`]),
+    name,
+  );
+}
+
 /** Whether this is the import name of the project itself, which may be compiled and have no Python file. */
 export function isProjectName(call: Call, name: string): boolean {
   const path = call.findUp("pyproject.toml");

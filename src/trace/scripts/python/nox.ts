@@ -174,11 +174,10 @@ class Runner {
         run.letGo({ cause: "ignored", at, detail: "`success_codes` counts the failing status as success" });
         return NIL;
       };
-      run.branch(process.failed, () =>
-        run.branch(accepted ? operate(run, "in", process.status, accepted) : FALSE, accept, () =>
-          raiseIfFailed(run, process, at),
-        ),
-      );
+      const raiseError = (): Value => raiseIfFailed(run, process, at);
+      if (!accepted) raiseError();
+      else
+        run.branch(process.failed, () => run.branch(operate(run, "in", process.status, accepted), accept, raiseError));
       return run.option(args, "silent") ? process.stdout : TRUE;
     };
   }

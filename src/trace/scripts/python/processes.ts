@@ -150,6 +150,21 @@ export const PROCESS_CALLS: Readonly<Record<string, Model>> = {
   "pytest.main": inProcess("pytest", "pytest.main"),
   "mypy.api.run": (run, args) => list([run.derive(), run.derive(), inProcess("mypy", "mypy.api.run")(run, args)]),
   "sphinx.cmd.build.main sphinx.cmd.build.build_main": inProcess("sphinx-build", "build_main"),
+  "py_compile.compile": (run, args) => {
+    const process = run.check(
+      { tool: "py_compile", kind: "compile" },
+      args.at,
+      "py_compile",
+      "without `doraise=True` it only prints the error",
+    );
+    return run.branch(run.option(args, "doraise") ?? FALSE, () =>
+      raiseIfFailed(run, process, args.at, ["PyCompileError"]),
+    );
+  },
+  "compileall.compile_dir compileall.compile_file": (run, { at }) => {
+    const { status } = run.check({ tool: "compileall", kind: "compile" }, at, "compileall", unused("compileall"));
+    return operate(run, "==", status, literal(0));
+  },
   "unittest.main": (run, args) => {
     const process = runTests(run, "unittest", args.at, "`unittest.main(exit=False)` returns whatever the tests found");
     const exits = run.option(args, "exit") ?? literal(true);

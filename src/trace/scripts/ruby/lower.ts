@@ -10,6 +10,7 @@ import {
   derived,
   intrinsic,
   jump,
+  lazily,
   listOf,
   logical,
   methodCall,
@@ -33,12 +34,13 @@ const OPERATORS = /^(==|!=|[<>]=?|[-+*/%|&]|>>)$/;
 const WRITE = /(Variable|Constant|Call|Index)(Operator|Or|And)?(Write|Target)Node$/;
 
 export class Lowering {
-  /** Inside `class << self`, a method belongs to the class itself. */
-  private isSingleton = false;
-  /** The method being lowered, which is the one that `super` calls. */
-  method: { name: string; parameters: readonly Parameter[] } = { name: "", parameters: [] };
-
-  constructor(readonly tree: RubyTree) {}
+  constructor(
+    readonly tree: RubyTree,
+    /** The method being lowered, which is the one that `super` calls. */
+    readonly method: { name: string; parameters: readonly Parameter[] } = { name: "", parameters: [] },
+    /** Inside `class << self`, a method belongs to the class itself. */
+    private readonly isSingleton = false,
+  ) {}
 
   all(nodes: readonly p.Node[] | undefined): Node[] {
     return (nodes ?? []).map((node) => this.lower(node));
@@ -89,7 +91,7 @@ export class Lowering {
         kind: "function",
         name: "",
         parameters: this.parameters(node.parameters),
-        body: this.lower(node.body),
+        body: lazily(() => this.lower(node.body)),
         style: isLambda ? undefined : "block",
         lexical: true,
         at,
@@ -154,19 +156,14 @@ export class Lowering {
   private definition(node: p.Node, at: number): Node | undefined {
     const { kinds } = this.tree;
     if (node instanceof kinds.DefNode) {
-      this.method = { name: node.name, parameters: this.parameters(node.parameters) };
-      const method: Node = { kind: "function", ...this.method, body: this.lower(node.body), at };
+      const inner = new Lowering(this.tree, { name: node.name, parameters: this.parameters(node.parameters) });
+      const method: Node = { kind: "function", ...inner.method, body: lazily(() => inner.lower(node.body)), at };
       return assignment(
         attribute(variable(SELF, at), node.receiver || this.isSingleton ? `self.${node.name}` : node.name, at),
         method,
       );
     }
-    if (node instanceof kinds.SingletonClassNode) {
-      this.isSingleton = true;
-      const body = this.lower(node.body);
-      this.isSingleton = false;
-      return body;
-    }
+    if (node instanceof kinds.SingletonClassNode) return new Lowering(this.tree, this.method, true).lower(node.body);
     if (!(node instanceof kinds.ClassNode || node instanceof kinds.ModuleNode)) return undefined;
     const bases = node instanceof kinds.ClassNode && node.superclass ? [this.lower(node.superclass)] : [];
     return assignment(this.lower(node.constantPath), {

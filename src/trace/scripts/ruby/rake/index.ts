@@ -67,7 +67,7 @@ export function readRake(outer: Call): Trace {
     .filter(isAssignment)
     .map((word) => [word.slice(0, word.indexOf("=")), word.slice(word.indexOf("=") + 1)] as const);
   const call = start.with({ cwd: named.length > 0 ? undefined : posix.dirname(file), env });
-  const requests = args.words.filter((word) => !isAssignment(word) && !/^\d+$/.test(word));
+  const requests = args.words.filter((word) => !isAssignment(word) && !/^(\d+$|-)/.test(word));
   return new Study(call, language(), { source, args: [] }).trace((run) => {
     startRuby(run);
     const isRails = source.text.includes(".load_tasks");

@@ -36,10 +36,16 @@ const LIBRARIES: readonly (readonly [loads: RegExp, tasks: readonly Meaning[]])[
 export const failOnCheck = (run: Run, tool: string, kind: CheckKind, at: Location): Value =>
   raiseIfFailed(run, run.check({ tool, kind }, at, tool, "its error is not raised"), at);
 
+function meaningsIn(text: string): Meaning[] {
+  const code = text.replace(/^[ \t]*#.*/gm, "");
+  return LIBRARIES.flatMap(([loads, tasks]) => (loads.test(code) ? tasks : []));
+}
+
 /** What a task does that the Rakefile gets from a library, if this is one. */
 export function standardTask(run: Run, name: string): ((at: Location) => unknown) | undefined {
-  const loaded = [...run.files.keys()].map(({ text }) => text.replace(/^\s*#.*/gm, ""));
-  const meanings = LIBRARIES.flatMap(([loads, tasks]) => (loaded.some((text) => loads.test(text)) ? tasks : []));
+  const meanings = [...run.files.keys()].flatMap(({ text }) =>
+    run.call.repo.remember(meaningsIn, text, () => meaningsIn(text)),
+  );
   const [, tool, what] = meanings.find(([names]) => names.test(name)) ?? [];
   if (tool === undefined || !what) return undefined;
   return (at) =>

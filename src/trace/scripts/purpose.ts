@@ -1,0 +1,41 @@
+import { baseName } from "../../repo/tree.ts";
+
+/**
+ * What a script says that it is for. A generator and a checker both stop on a file that is not as they expect, and
+ * often nothing but the name tells a guard from a verdict.
+ */
+export type Purpose = "check" | "chore" | undefined;
+
+const CHECKING =
+  /^(\w*check(s|er|src)?|verif(y|ier|ication)|validat(e|or|ion)|\w*lint(er)?|(self|smoke)?tests?|smoke|e2e|ensure|assert|enforce|audit|gate|guard|strict|fail)$/;
+const CHORE =
+  /^((re)?gen(erate|erator)?|codegen|update|bump|(pre)?release|publish|deploy|upload|download|fetch|sync|prepare|(post|pre)?install|setup|bootstrap|notify|announce|tweet|post|comment|bot|sponsors|contributors|extract|embed|create|copy|write|render|convert|clean(up)?|get|set|print|show|list|resolve|wait|patch|sign)$/;
+
+const wordsOf = (text: string): string[] =>
+  text
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .match(/[a-z\d]+/g) ?? [];
+
+/** `release-check` checks, and `update-check-list` and `generate-tests` do not. */
+function purposeOfName(name: string): Purpose {
+  const words = wordsOf(name);
+  const ends = [words[0] ?? "", words.at(-1) === "tests" ? "" : (words.at(-1) ?? "")];
+  if (words.some((word) => CHORE.test(word)) && !ends.some((word) => CHECKING.test(word))) return "chore";
+  return words.some((word) => CHECKING.test(word)) ? "check" : undefined;
+}
+
+/** Whether a library's function, by its dotted path, has the name of a check. */
+export const soundsLikeCheck = (path: string): boolean =>
+  purposeOfName(path.slice(path.lastIndexOf(".") + 1)) === "check";
+
+/** Goes by flags such as `--check`, the subcommand and the file's name. A test or example is named for what it tries. */
+export function purposeOf(file: string | undefined, args: readonly string[]): Purpose {
+  if (file === undefined) return undefined;
+  if (args.some((arg) => /^--(?!no-|skip-)[\w-]+$/.test(arg) && purposeOfName(arg) === "check")) return "check";
+  const command = /^\w[\w:-]*$/.exec(args[0] ?? "")?.[0] ?? "";
+  const purposes = [purposeOfName(command), purposeOfName(baseName(file).replace(/\.\w+$/, ""))];
+  if (purposes.includes("check")) return "check";
+  const isSample = /\/(_*tests?_*|spec|e2e|examples?|samples?)\//.test(file) && !/^(gen|update)/.test(baseName(file));
+  return purposes.includes("chore") && !isSample ? "chore" : undefined;
+}

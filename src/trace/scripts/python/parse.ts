@@ -1,0 +1,29 @@
+import type { Source } from "../../../repo/source.ts";
+import { parseWith, type Piece } from "../lezer.ts";
+
+const blank = (text: string): string => " ".repeat(text.length);
+const asName = (text: string): string => "_".repeat(text.length);
+
+/** Valid Python that the grammar lacks, each with text of the same length that it reads. */
+const REWRITES: readonly (readonly [RegExp, (match: string, ...groups: string[]) => string])[] = [
+  // `with (a as b, c as d,):` over several lines.
+  [
+    /^([ \t]*)((?:async )?with )\(([ \t]*(?:#.*)?\n(?:(?:\1[ \t].*)?\n)+\1)\)(?=:)/gm,
+    (_, indent, keyword, items) =>
+      `${indent}${keyword} ${items.replace(/(?<=\s)#.*|\n/g, blank).replace(/,(?=\s*$)/, " ")} `,
+  ],
+  // `with (folder / name).open():`, which a unary plus leaves as it is.
+  [/\bwith (?=\(.*\)\.\w)/g, () => "with+"],
+  // `with pair() as (a, b):`
+  [/ as (\([\w, ]+\))(?= *[:,])/g, (_, names) => ` as ${asName(names)}`],
+  // `case Class():`
+  [/^[ \t]*case .*:/gm, (line) => line.replace(/\b\(\)/g, asName)],
+];
+
+/** @throws UnreadableFile */
+export const parsePython = (source: Source): Piece =>
+  parseWith(
+    "@lezer/python",
+    source,
+    REWRITES.reduce((text, [pattern, rewrite]) => text.replace(pattern, rewrite), source.text),
+  );
