@@ -1,11 +1,13 @@
 // Builds dist/: the command, its V8 code cache, and the library with its types.
 import { execFileSync } from "node:child_process";
-import { chmodSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { build } from "esbuild";
 import { esbuildPlugin } from "./browser-bundles.mjs";
+import { quickStart } from "./quick-start.mjs";
 
 const { outdir } = parseArgs({ options: { outdir: { type: "string", default: "dist" } } }).values;
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
@@ -18,19 +20,17 @@ const common = {
   external: Object.keys(manifest.dependencies),
   legalComments: "linked",
   logLevel: "warning",
-  plugins: [esbuildPlugin],
+  plugins: [esbuildPlugin, quickStart],
 };
 const commonJs = { ...common, format: "cjs", define: { "import.meta.url": "__filename" } };
 
 rmSync(join(outdir, "cli.cjs.cache"), { force: true });
-const warmer = join(outdir, "warm.cjs");
 await Promise.all([
-  build({ ...commonJs, entryPoints: ["src/cli/warm.ts"], outfile: warmer }),
   build({
     ...commonJs,
     entryPoints: ["src/cli/main.ts"],
     outfile: join(outdir, "cli.cjs"),
-    minifyWhitespace: true,
+    minify: true,
     legalComments: "external",
   }),
   build({
@@ -51,9 +51,15 @@ await Promise.all([
 ]);
 chmodSync(join(outdir, "groundwire.cjs"), 0o755);
 
-const samples = ["examples/basket", ...readdirSync("tests/cases").map((name) => `tests/cases/${name}/broken`)];
-execFileSync(process.execPath, [warmer, resolve(outdir, "cli.cjs"), ...samples], { stdio: "inherit" });
-rmSync(warmer);
+// The cache is made by the loader's own code, so that the two compile the very same text.
+const [loader] = (
+  await build({ ...common, entryPoints: ["src/code-cache.ts"], format: "esm", write: false, legalComments: "none" })
+).outputFiles;
+const { compileBundle } = await import(`data:text/javascript,${encodeURIComponent(loader.text)}`);
+setFlagsFromString("--no-lazy");
+const script = compileBundle(resolve(outdir, "cli.cjs"));
+setFlagsFromString("--lazy");
+writeFileSync(join(outdir, "cli.cjs.cache"), script.createCachedData());
 
 if (outdir === "dist") {
   const compiler = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin", "tsc");

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { fstatSync, writeFileSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { SEVERITIES, type Severity } from "../audit/report.ts";
 import { InputError } from "../repo/errors.ts";
@@ -25,14 +25,17 @@ export const reaches = (items: readonly { readonly severity: Severity }[], level
   level !== "never" && items.some(({ severity }) => SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(level));
 
 const PLAIN_WIDTH = 120;
+const STDOUT = 1;
 
 export function terminalFor(file: string | undefined): TerminalOptions {
-  const { env, stdout } = process;
-  const isTerminal = file === undefined && stdout.isTTY;
+  const { env } = process;
+  // Asking `process.stdout` loads Node's streams, which a file or a pipe can do without.
+  const terminal =
+    file === undefined && fstatSync(STDOUT).isCharacterDevice() && process.stdout.isTTY ? process.stdout : undefined;
   const isForced = file === undefined && Boolean(env.FORCE_COLOR) && env.FORCE_COLOR !== "0";
   return {
-    colour: !env.NO_COLOR && (isForced || (isTerminal && env.TERM !== "dumb")),
-    width: isTerminal && stdout.columns > 0 ? Math.min(stdout.columns, PLAIN_WIDTH) : PLAIN_WIDTH,
+    colour: !env.NO_COLOR && (isForced || (terminal !== undefined && env.TERM !== "dumb")),
+    width: Math.min(terminal?.columns || PLAIN_WIDTH, PLAIN_WIDTH),
   };
 }
 

@@ -1,7 +1,8 @@
 import { count, listOf, shortLocation } from "../audit/wording.ts";
 import { type Change, type DiffReport, isBad } from "../diff/change.ts";
 import { findingLines } from "./finding-text.ts";
-import { clip, coloursFor, inert, type TerminalOptions, wrap } from "./terminal.ts";
+import { coloursFor } from "./colours.ts";
+import { clip, inert, type TerminalOptions, wrap } from "./terminal.ts";
 
 const MAX_BRIEF = 6;
 

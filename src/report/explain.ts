@@ -2,7 +2,8 @@ import type { Edge, Finding, ReportCheck } from "../audit/report.ts";
 import { listOf } from "../audit/wording.ts";
 import { formatLocation } from "../repo/source.ts";
 import { findingLines } from "./finding-text.ts";
-import { type Colours, coloursFor, inert, type TerminalOptions, wrap } from "./terminal.ts";
+import { coloursFor } from "./colours.ts";
+import { type Colours, inert, type TerminalOptions, wrap } from "./terminal.ts";
 
 const LOW_CONFIDENCE = 0.6;
 const LABEL_WIDTH = 14;

@@ -2,7 +2,8 @@ import { formatLocation } from "../repo/source.ts";
 import { chainLine, codeFrame } from "./finding-text.ts";
 import { type Notice, type Omission, otherSteps, placeText } from "./notice.ts";
 import { oneLine, type Piece, piecesOf } from "./prose.ts";
-import { clip, coloursFor } from "./terminal.ts";
+import { coloursFor } from "./colours.ts";
+import { clip } from "./terminal.ts";
 
 /** It also keeps a code span's fence under the 80 backticks at which GitHub's parser stops seeing one. */
 const MAX_TEXT = 1000;

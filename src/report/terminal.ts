@@ -1,13 +1,9 @@
-import { createColors } from "picocolors";
-
-export type Colours = ReturnType<typeof createColors>;
+export type Colours = Record<"bold" | "dim" | "red" | "yellow" | "cyan", (text: string) => string>;
 
 export interface TerminalOptions {
   readonly colour: boolean;
   readonly width: number;
 }
-
-export const coloursFor = ({ colour }: TerminalOptions): Colours => createColors(colour);
 
 /** Control characters, and the marks that reorder text on screen. */
 // oxlint-disable-next-line no-control-regex

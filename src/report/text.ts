@@ -2,7 +2,8 @@ import { type Edge, type Report, SEVERITIES } from "../audit/report.ts";
 import { count, listOf, shortLocation } from "../audit/wording.ts";
 import { byPlace, chainLine, findingLines } from "./finding-text.ts";
 import { firstScreen, type Section } from "./first-screen.ts";
-import { clip, coloursFor, type TerminalOptions, wrap } from "./terminal.ts";
+import { coloursFor } from "./colours.ts";
+import { clip, type TerminalOptions, wrap } from "./terminal.ts";
 
 export interface TextOptions extends TerminalOptions {
   /** List every edge and every finding in full. */

@@ -37,7 +37,10 @@ test.for([
   ["diff <(gofmt -l .) /dev/null", ["gofmt gates"]],
   ["gofmt -l . > out; test ! -s out", ["gofmt gates"]],
   ["gofmt -l .", ["gofmt lost lists-only"]],
-  ["pytest | tee log; grep -q passed log", ["pytest untraced depends-on-unknown", "grep untraced verdict-from-output"]],
+  [
+    "pytest | tee log; grep -q collected log",
+    ["pytest untraced depends-on-unknown", "grep untraced verdict-from-output"],
+  ],
 ])("is a check: %s", ([step, expected]) => expect(fates(traceStep(step, FILES))).toEqual(expected));
 
 test.for([

@@ -1,7 +1,7 @@
 const slug = (text: string): string =>
   text
     .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .replace(/[^a-z\d\u00c0-\uffff]+/g, "-")
     .replace(/^-|-$/g, "")
     .slice(0, 48);
 

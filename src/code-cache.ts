@@ -19,14 +19,14 @@ function readCache(path: string): Buffer | undefined {
   }
 }
 
-/**
- * Loads a CommonJS bundle with the V8 code cache that the build left beside it, which saves about a third of a typical
- * run. V8 ignores a cache that another version of it made.
- */
-export function loadBundle(path: string): { exports: object; script: Script } {
+/** Compiles a CommonJS bundle, with the V8 code cache beside it if there is one. V8 ignores another version's cache. */
+export function compileBundle(path: string): Script {
   const wrapped = `(function (exports, require, module, __filename, __dirname) {${readFileSync(path, "latin1")}\n})`;
-  const script = new Script(wrapped, { filename: path, cachedData: readCache(`${path}.cache`) });
+  return new Script(wrapped, { filename: path, cachedData: readCache(`${path}.cache`) });
+}
+
+export function loadBundle(path: string): object {
   const module = { exports: {} };
-  (script.runInThisContext() as Factory)(module.exports, createRequire(path), module, path, dirname(path));
-  return { exports: module.exports, script };
+  (compileBundle(path).runInThisContext() as Factory)(module.exports, createRequire(path), module, path, dirname(path));
+  return module.exports;
 }
