@@ -9,7 +9,8 @@ import type { CheckKind, Role } from "../trace/trace.ts";
  * One fact about a call: `--flag`, `$VARIABLE`, `config:key.path` or `with:input`, which holds if that is set to
  * anything but an empty, false or zero value; one of those followed by `=a|b*`, which tests the value;
  * `arg:a|b*` for an operand; `path:a|b*` for a part of the first operand's path; `file:name` and `config` for the text
- * of a file and of the configuration; `version` for an action's; `no-files` for an `inputs` search that finds nothing.
+ * of a file and of the configuration; `version` for an action's; `no-files` for an `inputs` search that finds nothing;
+ * `no-match` for a `filter` that names no test.
  */
 export type Term = string;
 
@@ -81,6 +82,16 @@ export interface Inputs {
   readonly unless?: readonly Term[];
 }
 
+/** How a runner is told to run only the tests of some name. */
+export interface NameFilter {
+  /** The flags that give the name, or `arg` for the operands. */
+  readonly by: readonly Term[];
+  /** Globs for the files in whose text or path the name of every test is written. */
+  readonly files: readonly string[];
+  /** Text which shows that a file puts names together, so that one may be written nowhere. */
+  readonly composedBy?: readonly string[];
+}
+
 /** How a prefix such as `bundle exec` finds the command that it starts: by default, from its first operand on. */
 export interface Wrapping {
   /** Words to put in front of the command. */
@@ -121,6 +132,7 @@ export interface Tool extends Entry {
   /** Flags that name the folder to work in. */
   readonly chdir?: readonly string[];
   readonly inputs?: Inputs;
+  readonly filter?: NameFilter;
   /** If one of these holds, it builds or installs the repository's own code. */
   readonly builds?: readonly Term[];
   readonly wraps?: Wrapping;

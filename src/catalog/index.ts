@@ -2,6 +2,7 @@ import { azureTasks } from "./actions/azure.ts";
 import { checkingActions } from "./actions/checks.ts";
 import { circleciCommands } from "./actions/circleci.ts";
 import { plumbingActions } from "./actions/plumbing.ts";
+import { releaseActions } from "./actions/releases.ts";
 import { securityActions } from "./actions/security.ts";
 import { verdictActions } from "./actions/verdicts.ts";
 import { wrapperActions } from "./actions/wrappers.ts";
@@ -12,11 +13,13 @@ import { javascriptBuilders } from "./tools/javascript-builds.ts";
 import { javascriptLinters } from "./tools/javascript-lint.ts";
 import { javascriptTests } from "./tools/javascript-tests.ts";
 import { otherLanguageTools } from "./tools/languages.ts";
+import { machineTools } from "./tools/machine.ts";
 import { modelTools } from "./tools/models.ts";
 import { nativeTools } from "./tools/native.ts";
 import { plumbingTools } from "./tools/plumbing.ts";
 import { pythonLinters } from "./tools/python-lint.ts";
 import { pythonTests } from "./tools/python-tests.ts";
+import { releaseTools } from "./tools/releases.ts";
 import { rubyAndPhpTools } from "./tools/ruby-php.ts";
 import { rustTools } from "./tools/rust.ts";
 import { securityTools } from "./tools/security.ts";
@@ -30,11 +33,13 @@ export const TOOLS: readonly (readonly Tool[])[] = [
   javascriptLinters,
   javascriptTests,
   otherLanguageTools,
+  machineTools,
   modelTools,
   nativeTools,
   plumbingTools,
   pythonLinters,
   pythonTests,
+  releaseTools,
   rubyAndPhpTools,
   rustTools,
   securityTools,
@@ -47,6 +52,7 @@ export const ACTIONS: readonly (readonly Action[])[] = [
   checkingActions,
   circleciCommands,
   plumbingActions,
+  releaseActions,
   securityActions,
   verdictActions,
   wrapperActions,

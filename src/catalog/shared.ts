@@ -21,6 +21,17 @@ export const FINDS_NO_FILES: Switch = {
   detail: "its paths and globs match no file, and it passes on that",
 };
 
+export const MATCHES_NO_TEST: Switch = {
+  when: ["no-match"],
+  effect: "no-input",
+  detail: "no test's name matches {}, and {tool} passes with none run",
+  remedy: "Correct the filter, or remove it.",
+};
+
+/** Filters that are meant to match nothing, so that the tests are only loaded. */
+export const NO_TEST_NAMES =
+  "no_test*|notest*|none|nothing|nomatch*|no_match*|nope|xxx*|zzz*|*nonexist*|*notexist*|*not_exist*";
+
 /** The rest of a switch for a linter's fixing mode, which fails on what it cannot fix and on nothing else. */
 export const FIXES: Switch = {
   effect: "rewrites",

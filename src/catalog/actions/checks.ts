@@ -285,4 +285,9 @@ export const checkingActions: readonly Action[] = [
     role: "report",
     switches: [{ when: ["with:action_fail"], role: "read-reports" }],
   },
+  { uses: ["wjdp/htmltest-action"], tool: "htmltest", kind: "docs" },
+  {
+    uses: ["{rinchsan/renovate-config-validator,suzuki-shunsuke/github-action-renovate-config-validator}"],
+    kind: "lint",
+  },
 ];

@@ -139,4 +139,19 @@ export const securityActions: readonly Action[] = [
     ],
   },
   { uses: ["reviewdog/action-shfmt"], role: "report" },
+  {
+    uses: ["bearer/bearer-action"],
+    tool: "bearer",
+    kind: "security",
+    switches: [
+      { when: ["with:exit-code=0"], and: ["with:format=sarif|rdjson|json"], role: "report" },
+      { when: ["with:exit-code=0"], effect: "verdict-off" },
+    ],
+  },
+  {
+    uses: ["suzuki-shunsuke/pinact-action"],
+    tool: "pinact",
+    kind: "lint",
+    switches: [{ unless: ["with:skip_push", "with:fix=false"], role: "commit" }],
+  },
 ];

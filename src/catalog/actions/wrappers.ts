@@ -123,4 +123,11 @@ export const wrapperActions: readonly Action[] = [
     uses: ["gruntwork-io/terragrunt-action"],
     runs: [{ command: "terragrunt {tg_command}", when: ["with:tg_command"], cwd: "{tg_dir}" }],
   },
+  { uses: ["mathiasvr/command-output"], runs: [{ script: "{run}", shell: "{shell|bash}" }] },
+  {
+    uses: ["ergebnis/composer-normalize-action"],
+    tool: "composer-normalize",
+    kind: "format",
+    switches: [{ unless: ["with:args=*--dry-run*"], effect: "rewrites" }],
+  },
 ];

@@ -1,5 +1,5 @@
 import type { Switch, Tool } from "../entry.ts";
-import { FIXES, GENERATOR_NAMES, ONLY_LOADS, RECORDING_VARIABLES } from "../shared.ts";
+import { FIXES, GENERATOR_NAMES, MATCHES_NO_TEST, NO_TEST_NAMES, ONLY_LOADS, RECORDING_VARIABLES } from "../shared.ts";
 
 const LISTING: readonly Switch[] = [
   { when: ["-w"], and: ["-l", "-d"], effect: "rewrites-and-lists" },
@@ -19,13 +19,14 @@ export const goTools: readonly Tool[] = [
     valued: ["-tags", "-timeout", "-p", "-covermode", "-coverpkg", "-parallel", "-skip"],
     output: ["-coverprofile"],
     inputs: { files: ["**/*_test.go"], operands: "go-packages" },
+    filter: { by: ["-run"], files: ["**/*_test.go"] },
     switches: [
       { when: ["-list"], role: "bookkeeping" },
       { when: ["-c", "-i"], kind: "compile" },
       { when: ["$GOFLAGS=*-run=^$*|*-count=0*"], unless: ["-bench", "-fuzz"], ...ONLY_LOADS },
       // On the command line, these are the usual ways to compile the tests for another platform or to warm the cache.
       {
-        when: ["-run=^$|^#|NONE|XXX|nope", "-count=0", "-exec=true|/bin/true|echo"],
+        when: [`-run=^$|^#|${NO_TEST_NAMES}`, "-count=0", "-exec=true|/bin/true|echo"],
         unless: ["-bench", "-fuzz"],
         kind: "compile",
       },
@@ -35,6 +36,7 @@ export const goTools: readonly Tool[] = [
         kind: "compile",
         detail: "no `_test.go` file lies in the packages that {tool} is given, so it only compiles them",
       },
+      { ...MATCHES_NO_TEST, unless: ["-bench", "-fuzz", "arg:std|*.com/*|*.org/*|*.io/*"], kind: "compile" },
       {
         when: [
           "-update",

@@ -1,5 +1,8 @@
 import type { Tool } from "../entry.ts";
-import { ONLY_LOADS, RECORDING_VARIABLES } from "../shared.ts";
+import { MATCHES_NO_TEST, ONLY_LOADS, RECORDING_VARIABLES } from "../shared.ts";
+
+/** A test's title may come from any source file or fixture list. */
+const TITLE_FILES = ["**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,coffee,json,yml,yaml}"];
 
 export const javascriptTests: readonly Tool[] = [
   {
@@ -8,7 +11,8 @@ export const javascriptTests: readonly Tool[] = [
     docs: "https://jestjs.io/docs/cli",
     config: ["jest.config.{js,ts,mjs,mts,cjs,cts,json}, package.json#jest"],
     configFlags: ["-c", "--config"],
-    valued: ["-t", "-w", "--maxWorkers"],
+    valued: ["-w", "--maxWorkers"],
+    filter: { by: ["-t", "--testNamePattern"], files: TITLE_FILES },
     output: ["--outputFile"],
     inputs: {
       files: ["**/__tests__/**/*.?([mc])[jt]s?(x)", "**/?(*.)+(spec|test).?([mc])[jt]s?(x)"],
@@ -36,6 +40,7 @@ export const javascriptTests: readonly Tool[] = [
         effect: "no-input",
         detail: "no file matches the test pattern of {tool}, and {} makes that a pass",
       },
+      MATCHES_NO_TEST,
       { when: ["-u", "--updateSnapshot", "--update-snapshot"], effect: "rerecords" },
     ],
   },
@@ -45,7 +50,7 @@ export const javascriptTests: readonly Tool[] = [
     docs: "https://vitest.dev/guide/cli",
     config: ["{vitest,vite}.config.{ts,mts,cts,js,mjs,cjs}"],
     configFlags: ["-c", "--config"],
-    valued: ["-t"],
+    filter: { by: ["-t", "--testNamePattern"], files: TITLE_FILES },
     output: ["--outputFile"],
     inputs: {
       files: ["**/*.{test,spec}.?([mc])[jt]s?(x)"],
@@ -73,6 +78,7 @@ export const javascriptTests: readonly Tool[] = [
         effect: "no-input",
         detail: "no file matches the test pattern of {tool}, and {} makes that a pass",
       },
+      MATCHES_NO_TEST,
       { when: ["-u", "--update", "config:test.update"], effect: "rerecords" },
     ],
   },
@@ -97,9 +103,11 @@ export const javascriptTests: readonly Tool[] = [
     docs: "https://mochajs.org/#command-line-usage",
     config: [".mocharc.{cjs,js,yaml,yml,jsonc,json}, package.json#mocha"],
     configFlags: ["--config"],
+    filter: { by: ["-g", "--grep", "-f", "--fgrep"], files: TITLE_FILES },
     switches: [
       { when: ["--pass-on-failing-test-suite", "config:pass-on-failing-test-suite"], effect: "verdict-off" },
       { when: ["--dry-run", "config:dry-run"], ...ONLY_LOADS },
+      { ...MATCHES_NO_TEST, unless: ["-i", "--invert", "config:invert", "--fail-zero", "config:fail-zero"] },
       { when: RECORDING_VARIABLES, effect: "rerecords" },
     ],
   },
@@ -250,4 +258,13 @@ export const javascriptTests: readonly Tool[] = [
     docs: "https://github.com/istanbuljs/nyc",
     switches: [{ when: ["--check-coverage", "--100"], kind: "coverage" }],
   },
+  { commands: ["lab"], kind: "test", docs: "https://hapi.dev/module/lab/" },
+  { commands: ["nodeunit"], kind: "test", docs: "https://github.com/caolan/nodeunit" },
+  { commands: ["testem ci"], kind: "test", docs: "https://github.com/testem/testem" },
+  { commands: ["protractor"], kind: "test", docs: "https://github.com/angular/protractor" },
+  { commands: ["codeceptjs {run,run-workers}"], kind: "test", docs: "https://codecept.io/commands/" },
+  { commands: ["rstest"], kind: "test", docs: "https://rstest.rs/" },
+  { commands: ["elm-test"], kind: "test", docs: "https://github.com/rtfeldman/node-test-runner" },
+  { commands: ["tree-sitter test"], kind: "test", docs: "https://tree-sitter.github.io/tree-sitter/cli/test.html" },
+  { commands: ["autocannon"], kind: "smoke", docs: "https://github.com/mcollina/autocannon" },
 ];

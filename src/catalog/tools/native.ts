@@ -7,10 +7,7 @@ const COMPILER_QUERIES: readonly Switch[] = [
 
 export const nativeTools: readonly Tool[] = [
   {
-    commands: [
-      "gcc, cc, g++, c++, gfortran, musl-gcc, aarch64-linux-gnu-gcc, arm-none-eabi-gcc",
-      "x86_64-w64-mingw32-gcc, x86_64-w64-mingw32-g++, i686-w64-mingw32-gcc, i686-w64-mingw32-g++",
-    ],
+    commands: ["gcc, cc, g++, c++, gfortran, musl-gcc"],
     kind: "compile",
     docs: "https://gcc.gnu.org/onlinedocs/gcc/Invoking-GCC.html",
     singleDash: true,
@@ -268,5 +265,10 @@ export const nativeTools: readonly Tool[] = [
     docs: "https://github.com/bazelbuild/buildtools",
     singleDash: true,
     switches: [{ unless: ["-mode=check|diff", "-d"], effect: "rewrites" }],
+  },
+  {
+    commands: ["meziantou.validate-nuget-package, dotnet-validate package"],
+    kind: "package",
+    docs: "https://github.com/NuGetPackageExplorer/NuGetPackageExplorer",
   },
 ];

@@ -1,5 +1,5 @@
 import type { Tool } from "../entry.ts";
-import { FIXES, ONLY_LOADS, RECORDING_VARIABLES } from "../shared.ts";
+import { FIXES, MATCHES_NO_TEST, NO_TEST_NAMES, ONLY_LOADS, RECORDING_VARIABLES } from "../shared.ts";
 
 export const rubyAndPhpTools: readonly Tool[] = [
   {
@@ -133,10 +133,21 @@ export const rubyAndPhpTools: readonly Tool[] = [
     docs: "https://docs.phpunit.de/",
     controls: ["phpunit{.xml,.dist.xml,.xml.dist}"],
     output: ["--log-junit", "--coverage-clover"],
+    filter: { by: ["--filter"], files: ["**/*.{php,phpt}"] },
     switches: [
       {
         when: ["--list-tests", "--list-suites", "--list-groups", "--migrate-configuration", "arg:install"],
         role: "bookkeeping",
+      },
+      { when: [`--filter=${NO_TEST_NAMES}`], role: "provision" },
+      {
+        ...MATCHES_NO_TEST,
+        // From PHPUnit 12.5 on, a filter that selects nothing is an error.
+        unless: [
+          "--fail-on-empty-test-suite",
+          'file:phpunit{.xml,.dist.xml,.xml.dist}=*failOnEmptyTestSuite="true"*',
+          'file:composer.json=*phpunit/phpunit"*^12*|*phpunit/phpunit"*^13*',
+        ],
       },
       { when: ["--update-snapshots", ...RECORDING_VARIABLES], effect: "rerecords" },
     ],
@@ -176,7 +187,7 @@ export const rubyAndPhpTools: readonly Tool[] = [
     docs: "https://github.com/php-parallel-lint/PHP-Parallel-Lint",
   },
   {
-    commands: ["phpstan, phpstan.phar"],
+    commands: ["phpstan"],
     kind: "types",
     docs: "https://phpstan.org/user-guide/command-line-usage",
     controls: ["phpstan{.neon,.neon.dist,.dist.neon,-baseline.neon}"],
@@ -186,7 +197,7 @@ export const rubyAndPhpTools: readonly Tool[] = [
     ],
   },
   {
-    commands: ["psalm, psalm.phar"],
+    commands: ["psalm"],
     kind: "types",
     status: 2,
     docs: "https://psalm.dev/docs/running_psalm/command_line_usage/",
@@ -263,4 +274,16 @@ export const rubyAndPhpTools: readonly Tool[] = [
     ],
     role: "provision",
   },
+  { commands: ["sus, sus-parallel"], kind: "test", docs: "https://github.com/socketry/sus" },
+  { commands: ["mspec"], kind: "test", docs: "https://github.com/ruby/mspec" },
+  { commands: ["mutant run"], kind: "test", docs: "https://github.com/mbj/mutant" },
+  { commands: ["i18n-tasks {health,missing,unused}"], kind: "lint", docs: "https://github.com/glebm/i18n-tasks" },
+  { commands: ["blackfire-player run"], kind: "test", docs: "https://docs.blackfire.io/builds-cookbooks/player" },
+  {
+    commands: ["composer-dependency-analyser"],
+    kind: "lint",
+    docs: "https://github.com/shipmonk-rnd/composer-dependency-analyser",
+  },
+  { commands: ["phparkitect check"], kind: "lint", docs: "https://github.com/phparkitect/arkitect" },
+  { commands: ["twigcs"], kind: "lint", docs: "https://github.com/friendsoftwig/twigcs" },
 ];

@@ -1,5 +1,5 @@
 import type { Switch, Tool } from "../entry.ts";
-import { FIXES, GENERATOR_NAMES, NEEDS_CHECK, RECORDING_VARIABLES } from "../shared.ts";
+import { FIXES, GENERATOR_NAMES, MATCHES_NO_TEST, NEEDS_CHECK, NO_TEST_NAMES, RECORDING_VARIABLES } from "../shared.ts";
 
 const RECORDS: Switch = {
   when: [
@@ -24,8 +24,28 @@ const HELPERS = `*xtask*|ci|*tools|tools/*|script*|${GENERATOR_NAMES}`;
 
 export const rustTools: readonly Tool[] = [
   {
+    commands: ["cargo {test,t}"],
+    kind: "test",
+    status: 101,
+    docs: "https://doc.rust-lang.org/cargo/commands/cargo-test.html",
+    controls: [".cargo/config.toml"],
+    valued:
+      `-p --package --exclude -F --features -Z -j --jobs --bin --example --test --bench --target --target-dir --profile
+      --manifest-path --message-format --color --config --skip --test-threads --format --logfile`.split(/\s+/),
+    filter: {
+      by: ["arg"],
+      files: ["**/*.rs", "**/Cargo.toml"],
+      composedBy: ["paste!", "test_case", "rstest", "format_ident!", "harness = false", "OUT_DIR"],
+    },
+    switches: [
+      { when: ["--list", "--no-run", `arg:${NO_TEST_NAMES}`], kind: "compile" },
+      { ...MATCHES_NO_TEST, kind: "compile" },
+      RECORDS,
+    ],
+  },
+  {
     commands: [
-      "cargo {test,t,bench,nextest run,nextest r,miri test,miri nextest,careful test,valgrind test,test-all-features}",
+      "cargo {bench,nextest run,nextest r,miri test,miri nextest,careful test,valgrind test,test-all-features}",
     ],
     kind: "test",
     status: 101,
@@ -168,6 +188,7 @@ export const rustTools: readonly Tool[] = [
     kind: "package",
     status: 101,
     docs: "https://doc.rust-lang.org/cargo/commands/cargo-publish.html",
+    valued: ["--token", "-p", "--package", "--manifest-path", "--registry", "--features"],
     switches: [{ unless: ["--dry-run", "-n"], role: "publish" }],
   },
   {
@@ -249,7 +270,7 @@ export const rustTools: readonly Tool[] = [
     docs: "https://doc.rust-lang.org/cargo/commands/cargo-update.html",
     switches: [{ when: ["--locked"], kind: "drift" }],
   },
-  { commands: ["cargo install"], role: "provision", builds: ["--path"] },
+  { commands: ["cargo {install,cinstall}"], role: "provision", builds: ["--path"] },
   {
     commands: [
       "cargo {binstall,quickinstall,uninstall,fetch,vendor,add,remove,clean,new,init,fix,set-version,upgrade,chef,sweep}",

@@ -254,4 +254,22 @@ export const securityTools: readonly Tool[] = [
     role: "report",
     output: ["--output"],
   },
+  { commands: ["check-audit"], kind: "security", docs: "https://github.com/naugtur/npm-audit-resolver" },
+  { commands: ["better-npm-audit audit"], kind: "security", docs: "https://github.com/jeemok/better-npm-audit" },
+  {
+    commands: ["local-php-security-checker, symfony {check:security,security:check}"],
+    kind: "security",
+    docs: "https://github.com/fabpot/local-php-security-checker",
+  },
+  { commands: ["licensed status"], kind: "security", docs: "https://github.com/licensee/licensed" },
+  { commands: ["license_finder"], kind: "security", docs: "https://github.com/pivotal/LicenseFinder" },
+  { commands: ["liccheck"], kind: "security", docs: "https://github.com/dhatim/python-license-check" },
+  {
+    commands: ["infer"],
+    kind: "lint",
+    status: 2,
+    docs: "https://fbinfer.com/docs/man-infer",
+    config: [".inferconfig"],
+    switches: [{ unless: ["--fail-on-issue", "config=*fail-on-issue*"], role: "report" }],
+  },
 ];

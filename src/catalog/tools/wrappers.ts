@@ -28,7 +28,9 @@ export const wrapperTools: readonly Tool[] = [
   { commands: ["strace, ltrace"], wraps: {}, valued: ["-o", "-e", "-s", "-p"] },
   { commands: ["mpirun, mpiexec"], wraps: {}, singleDash: true, valued: ["-n", "-np", "-host", "-hostfile", "-x"] },
   {
-    commands: ["qemu-aarch64, qemu-aarch64-static, qemu-arm, qemu-arm-static, qemu-riscv64, qemu-s390x, qemu-ppc64le"],
+    commands: [
+      "qemu-aarch64, qemu-arm, qemu-riscv64, qemu-s390x, qemu-ppc64le, qemu-ppc64, qemu-i386, qemu-x86_64, qemu-loongarch64",
+    ],
     wraps: {},
     singleDash: true,
     valued: ["-L", "-cpu", "-E"],
@@ -86,4 +88,5 @@ export const wrapperTools: readonly Tool[] = [
   { commands: ["codspeed run"], wraps: { shell: true }, valued: ["--mode", "-m", "--token"] },
   { commands: ["build-wrapper-linux-x86-64"], wraps: {}, valued: ["--out-dir"] },
   { commands: ["wait-for-it, wait-for-it.sh"], wraps: { after: ["--"] } },
+  { commands: ["sde, sde64"], wraps: { after: ["--"] } },
 ];

@@ -6,6 +6,7 @@ import { isBarePackage } from "./inputs.ts";
 import { isCatalogued, matchTool } from "./lookup.ts";
 import { applyEntry } from "./switches.ts";
 import { ToolFacts } from "./tool-facts.ts";
+import { traceUncatalogued } from "./uncatalogued.ts";
 import { traceWrapper } from "./wrappers.ts";
 
 const QUERIES = new Set(["version", "help", "-version", "-help", "-V", "-h", "-vV", "-Vv", "/?"]);
@@ -28,7 +29,7 @@ export function traceCommand(outer: Call): Trace | undefined {
   // The product's own `--version` is a run of the product.
   if (isCatalogued(program) && match?.entry.basis !== "run" && asksAboutItself(match?.args ?? args))
     return activity("bookkeeping", program);
-  if (!match) return undefined;
+  if (!match) return traceUncatalogued(outer);
 
   const { entry, tool } = match;
   const facts = new ToolFacts(outer, entry, match.args);

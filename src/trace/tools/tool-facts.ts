@@ -7,6 +7,7 @@ import { display, Unknown } from "../value.ts";
 import { type Facts, parseTerm, type Setting } from "./conditions.ts";
 import { type Config, findConfig } from "./config.ts";
 import { findsNoFiles } from "./inputs.ts";
+import { matchesNoTest } from "./name-filter.ts";
 import { namesIn, splitWords } from "./patterns.ts";
 
 /** A flag that a term compares with anything but a truth value, or that names a file, takes a value. */
@@ -15,7 +16,7 @@ export function valuedFlags(entry: Tool): string[] {
     .flatMap(({ when = [], and = [], unless = [] }) => [...when, ...and, ...unless])
     .map(parseTerm)
     .flatMap(({ subject, pattern }) => (pattern === undefined || /^(true|false)$/.test(pattern) ? [] : [subject]));
-  const { valued, configFlags, chdir, output, inputs, wraps } = entry;
+  const { valued, configFlags, chdir, output, inputs, filter, wraps } = entry;
   return [
     compared,
     valued,
@@ -25,6 +26,7 @@ export function valuedFlags(entry: Tool): string[] {
     inputs?.include,
     inputs?.exclude,
     inputs?.root,
+    filter?.by,
     wraps?.script,
   ].flatMap((flags) => flags ?? []);
 }
@@ -65,6 +67,7 @@ export class ToolFacts implements Facts {
     if (subject === "arg") return this.args.words.map((word) => here(word, word));
     if (subject === "path") return (this.args.words[0]?.split("/") ?? []).map((part) => here(part, part));
     if (subject === "no-files") return findsNoFiles(this) ? [{ value: "true", at: call.at, shown: "" }] : [];
+    if (subject === "no-match") return this.unmatchedFilter();
     if (subject === "config") return this.file(this.config?.path);
     if (subject.startsWith("file:")) return this.file(call.findUp(...namesIn([subject.slice("file:".length)])));
     const value = call.env.get(subject.slice(1));
@@ -82,6 +85,19 @@ export class ToolFacts implements Facts {
     // Flags after `--` go to the test binary or the linter proper, and switch it all the same.
     const plain = words.filter((word) => word !== "--").map((word) => (singleDash ? word.replace(/^--/, "-") : word));
     return new Arguments(plain, { valued: valuedFlags(this.entry), longSingleDash: singleDash });
+  }
+
+  private unmatchedFilter(): Setting[] {
+    const { filter } = this.entry;
+    const given = (filter?.by ?? []).flatMap((subject) => this.lookUp(subject));
+    return filter &&
+      matchesNoTest(
+        this.call,
+        given.map(({ value }) => value),
+        filter,
+      )
+      ? given.slice(-1).map((setting) => ({ ...setting, value: "true" }))
+      : [];
   }
 
   private file(path: string | undefined): Setting[] {

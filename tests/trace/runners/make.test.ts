@@ -87,7 +87,7 @@ describe("make, where it cannot be run", () => {
     ["a look-up in $(shell)", "make", makefile("V := $(shell mystery --version)\nall:\n\techo $(V)"), []],
     ["a listing that is tested", "make", makefile('all:\n\ttest -z "$(shell gofmt -l .)"'), ["gofmt gates"]],
     ["output that a condition tests", "make", makefile("ifneq ($(shell flake8),)\n$(error no)\nendif\nall:"), ["flake8 untraced verdict-from-output"]],
-    ["an unpacked archive", "tar xf dep.tgz && make -C dep", { "configure.ac": "" }, ["make untraced outside-repository"]],
+    ["an unpacked archive", "tar xf dep.tgz && make -C dep check", { "configure.ac": "" }, ["make untraced outside-repository"]],
     ["installing in an unknown folder", "cd ~/dep && make install", {}, []],
     ["an unknown target", "make nothing", recipe("pytest"), ["make untraced unknown-task"]],
     ["a missing include", "make test", makefile("include ../other/rules.mk"), ["make untraced missing-file"]],
@@ -97,7 +97,7 @@ describe("make, where it cannot be run", () => {
     ["a generated makefile", "make && make check && make install", { "configure.ac": "" }, ["make gates", "make gates"]],
     ["a generated makefile with -i", "make -C build -i test", { "CMakeLists.txt": "" }, ["make lost ignored"]],
     ["a target of Makefile.am", "make -C bld lint", { "configure.ac": "", "Makefile.am": "if A\nB = 1\nendif\nlint:\n\tcd $(srcdir) && ruff check\n" }, ["ruff gates"]],
-    ["another project's sources", "cd zlib-1.3 && make", { "configure.ac": "" }, ["make untraced outside-repository"]],
+    ["another project's sources", "cd zlib-1.3 && make test", { "configure.ac": "" }, ["make untraced outside-repository"]],
     ["no makefile", "make test", {}, ["make untraced missing-file"]],
   ])("%s", ([, command, files, expected]) => {
     expect(fates(traceStep(command, files))).toEqual(expected);

@@ -1,7 +1,9 @@
 import type { Location } from "../../../repo/source.ts";
 import type { Call } from "../../call.ts";
-import { isKnown, Unknown } from "../../value.ts";
+import { activity, type Trace } from "../../trace.ts";
+import { display, isKnown, Unknown } from "../../value.ts";
 import { resolvePath, type Workspace, WORKSPACE_ROOT } from "../../workspace.ts";
+import { isForeign, mountOwnArchive } from "../common/foreign-sources.ts";
 import { JobMemory } from "../common/job-memory.ts";
 
 /** What a configure step set up. */
@@ -23,10 +25,13 @@ export function noteConfigured(
   listFile: string,
   withoutTests?: Location,
 ): void {
-  const path = resolvePath(call.resolve(source), listFile);
-  // A source archive that the job made and unpacked is the repository's own.
-  const isForeign = isKnown(path) && call.kind(path) !== "file" && call.workspace.originOf(path) !== Unknown.product;
-  folders.set(call, call.resolve(folder), { source: call.resolve(source), isForeign, withoutTests });
+  const inSource = call.with({ cwd: source });
+  mountOwnArchive(inSource);
+  const path = inSource.resolve(listFile);
+  // Sources that the job's own build has made are the repository's.
+  const isMade = call.workspace.originOf(path) === Unknown.product && !isForeign(inSource);
+  const isOwn = !isKnown(path) || call.kind(path) === "file" || isMade;
+  folders.set(call, call.resolve(folder), { source: inSource.cwd, isForeign: !isOwn, withoutTests });
 }
 
 export const configuredFolders = (workspace: Workspace): ReadonlyMap<string, BuildFolder> => folders.all(workspace);
@@ -41,4 +46,14 @@ export function findBuildFolder(call: Call, folder: string): BuildFolder | undef
     .map((cwd) => call.with({ cwd }).findUp("CMakeLists.txt", "meson.build", "build.ninja", "BUILD.gn"))
     .find(Boolean);
   return listFile === undefined ? undefined : { source: resolvePath(listFile, ".."), isForeign: false };
+}
+
+/** Building or testing other sources installs a dependency, unless they may by now be using this repository's code. */
+export function traceForeignBuild(call: Call, tool: string, { source }: BuildFolder): Trace {
+  return call.workspace.since("built")
+    ? call.unknown(
+        "outside-repository",
+        `\`${display(source)}\` is another project, which may use what the job has built`,
+      )
+    : activity("provision", tool);
 }

@@ -1,6 +1,7 @@
 import { Arguments } from "../../arguments.ts";
 import type { Call, Reader } from "../../call.ts";
-import { lost } from "../../fate.ts";
+import { type Fate, lost } from "../../fate.ts";
+import { matchesNoTest, noTestMatches } from "../../tools/name-filter.ts";
 import { activity, allOf, type Trace } from "../../trace.ts";
 import { isKnown, Unknown } from "../../value.ts";
 import { checking, findSubcommand, type Subcommands, traceSubcommand, unknownTask } from "../common/subcommands.ts";
@@ -10,17 +11,28 @@ import { buildPart, rewriting } from "./part.ts";
 /** Microsoft.Testing.Platform's status for a failed test. */
 const TEST_FAILED = "2";
 
+/** Microsoft.Testing.Platform fails a run of no tests, where VSTest passes it. */
+const TEST_NAMES = {
+  files: ["**/*.{cs,fs,vb,feature,csproj,fsproj,props,targets,runsettings}", "global.json", "dotnet.config"],
+  composedBy: ["Testing.Platform", "TestingPlatform", "MSTest.Sdk", "TUnit", "TreatNoTestsAsError"],
+};
+
+function unmatchedFilter(call: Call, filter: string): Fate | undefined {
+  const name = filter.replace(/^\w+[~=]/, "");
+  return matchesNoTest(call, [name], TEST_NAMES) ? lost(noTestMatches(call, `--filter ${filter}`)) : undefined;
+}
+
 function test(call: Call, args: readonly string[]): Trace {
   if (args.includes("--list-tests") || args.includes("-t")) return activity("bookkeeping", "dotnet");
   const flags = new Arguments(
     args.filter((arg) => arg !== "--"),
-    { valued: ["--ignore-exit-code"] },
+    { valued: ["--ignore-exit-code", "--filter"] },
   );
   const ignored = flags.value("--ignore-exit-code") ?? call.env.get("TESTINGPLATFORM_EXITCODE_IGNORE");
   const detail = `exit code ${TEST_FAILED}, which stands for a failed test, is ignored`;
   const fate = ignored?.split(";").includes(TEST_FAILED)
     ? lost({ cause: "verdict-off", at: call.at, detail })
-    : undefined;
+    : unmatchedFilter(call, flags.value("--filter") ?? "");
   const compiles = args.includes("--no-build") ? [] : [buildPart(call, "dotnet", "compile", "build")];
   return allOf([...compiles, call.check({ tool: "dotnet", kind: "test", fate })]);
 }
@@ -71,6 +83,9 @@ export const traceMsbuild: Reader = (call) => {
 function runTool(call: Call, [name = "", ...args]: readonly string[]): Trace {
   if (name === "cake" || name === "dotnet-cake")
     return traceCake(call, args.find((arg) => arg.endsWith(".cake")) ?? "build.cake", args);
+  // The tool `dotnet-make` starts whichever build script the repository has.
+  if (name === "make" || name === "dotnet-make")
+    return call.kind("build.cake") ? traceCake(call, "build.cake", args) : run(call, ["build.cs", ...args]);
   const prefixed = call.run([`dotnet-${name}`, ...args]);
   return prefixed.checks.some(({ basis }) => basis === "opaque") ? call.run([name, ...args]) : prefixed;
 }

@@ -2,7 +2,7 @@ import { Arguments } from "../../arguments.ts";
 import type { Call, Reader } from "../../call.ts";
 import { activity, type Trace } from "../../trace.ts";
 import { checking, findSubcommand, type Subcommands } from "../common/subcommands.ts";
-import { findBuildFolder, noteConfigured } from "./build-folders.ts";
+import { findBuildFolder, noteConfigured, traceForeignBuild } from "./build-folders.ts";
 import { buildTargets } from "./cmake/targets.ts";
 import { rewriting } from "./part.ts";
 
@@ -24,8 +24,9 @@ const COMMANDS: Subcommands = {
   setup: setUp,
   compile: (call, args) => buildTargets(call, "meson", parse(args).value("-C") ?? ".", parse(args).operands),
   test(call, args) {
-    const isIdle = args.includes("--list") || findBuildFolder(call, parse(args).value("-C") ?? ".")?.isForeign;
-    return isIdle ? activity("provision", "meson") : call.check({ tool: "meson", kind: "test" });
+    if (args.includes("--list")) return activity("bookkeeping", "meson");
+    const build = findBuildFolder(call, parse(args).value("-C") ?? ".");
+    return build?.isForeign ? traceForeignBuild(call, "meson", build) : call.check({ tool: "meson", kind: "test" });
   },
   dist: checking("meson", "package"),
   "format fmt": (call, args) =>

@@ -5,7 +5,7 @@ import { missingFile, traceSubcommand, unknownTask } from "../common/subcommands
 import { splitWords } from "../common/words.ts";
 import { onlyVerdicts, traceImageBuild } from "./build.ts";
 import { ComposeProject } from "./compose-project.ts";
-import { execute, isDetached, parseRunOptions, start, withEntrypoint, withOptions } from "./run.ts";
+import { detached, execute, isDetached, parseRunOptions, start, withEntrypoint, withOptions } from "./run.ts";
 
 const GLOBAL_VALUED = `-f --file -p --project-name --project-directory --profile --env-file --ansi --progress --parallel
   --log-level`.split(/\s+/);
@@ -84,13 +84,12 @@ export function traceCompose(call: Call, line: readonly string[]): Trace {
   return traceSubcommand(call, global.words, {
     up(_, words) {
       const args = new Arguments(words, { valued: VALUED });
-      return isDetached(args) || args.has("--wait", "--no-start")
-        ? activity("provision", "docker")
-        : inProject((project) => up(project, args));
+      if (args.has("--no-start")) return activity("provision", "docker");
+      return isDetached(args) || args.has("--wait") ? detached(call) : inProject((project) => up(project, args));
     },
     run(_, words) {
       const args = parseRunOptions(words);
-      return isDetached(args) ? activity("provision", "docker") : inProject((project) => run(project, call, args));
+      return isDetached(args) ? detached(call) : inProject((project) => run(project, call, args));
     },
     exec: (_, words) => execute(call, words, (name) => ComposeProject.find(call, global)?.imageOf(name)),
     build: (_, words) => inProject((project) => build(project, new Arguments(words, { valued: VALUED }))),

@@ -1,6 +1,7 @@
 import { baseName } from "../../../repo/tree.ts";
 import { Arguments } from "../../arguments.ts";
 import type { Call } from "../../call.ts";
+import { isOnlyQuery } from "../../tools/uncatalogued.ts";
 import { activity, type Trace, via } from "../../trace.ts";
 import { display, isKnown } from "../../value.ts";
 import { JobMemory } from "../common/job-memory.ts";
@@ -63,16 +64,13 @@ export function start(outer: Call, image: Image, given: readonly string[]): Trac
     const argv = [...(entrypoint?.argv ?? []), ...command];
     const trace = entrypoint && argv.length > 0 ? call.run(argv) : startForeign(call, image.base, command);
     const [only] = trace.checks;
-    const isOwnProgram =
-      image.isBuiltHere &&
-      given.length < argv.length &&
-      only?.basis === "opaque" &&
-      only.argv[0] === argv[0] &&
-      only.chain.length === 1;
+    const isUnread = only
+      ? only.basis === "opaque" && only.argv[0] === argv[0] && only.chain.length === 1
+      : isOnlyQuery(argv.slice(1));
+    if (!image.isBuiltHere || given.length >= argv.length || !isUnread) return trace;
     // What an image of the repository starts by itself, and no reader knows, is the product.
-    return isOwnProgram
-      ? via(call.with({ argv }).check({ tool: only.tool, kind: "smoke", basis: "run" }), at, only.tool)
-      : trace;
+    const product = call.with({ argv });
+    return via(product.check({ tool: product.program, kind: "smoke", basis: "run" }), at, product.program);
   });
 }
 
@@ -95,10 +93,16 @@ function create(call: Call, line: readonly string[]): { args: Arguments; image: 
 export const isDetached = (args: Arguments): boolean =>
   args.has("-d", "--detach") && args.value("--detach") !== "false";
 
+/** A container that is left running, which later commands may probe. */
+export function detached({ workspace, at }: Call): Trace {
+  workspace.learn("started", at);
+  return activity("provision", "docker");
+}
+
 /** https://docs.docker.com/reference/cli/docker/container/run/ */
 export function traceRun(call: Call, line: readonly string[]): Trace {
   const { args, image, command } = create(call, line);
-  return isDetached(args) ? activity("provision", "docker") : start(call, image, command);
+  return isDetached(args) ? detached(call) : start(call, image, command);
 }
 
 export function traceCreate(call: Call, line: readonly string[]): Trace {
@@ -109,7 +113,7 @@ export function traceCreate(call: Call, line: readonly string[]): Trace {
 /** Only with `--attach` does `start` wait for the container and end with its status. */
 export function traceStart(call: Call, line: readonly string[]): Trace {
   const args = new Arguments(line);
-  if (!args.has("-a", "--attach")) return activity("provision", "docker");
+  if (!args.has("-a", "--attach")) return detached(call);
   const [name = ""] = args.words;
   const created = containers.all(call.workspace).get(name);
   return created
@@ -121,7 +125,7 @@ export function traceStart(call: Call, line: readonly string[]): Trace {
 export function execute(call: Call, line: readonly string[], find: (name: string) => Container | undefined): Trace {
   const args = parseRunOptions(line);
   const [name = "", ...command] = args.words;
-  if (isDetached(args)) return activity("provision", "docker");
+  if (isDetached(args)) return detached(call);
   return inside(call, withOptions(call, find(name) ?? FOREIGN_CONTAINER, args), (inner) => inner.run(command));
 }
 

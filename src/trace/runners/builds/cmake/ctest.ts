@@ -1,13 +1,28 @@
 import { Arguments } from "../../../arguments.ts";
 import type { Call, Reader } from "../../../call.ts";
 import { type Loss, neverRuns } from "../../../fate.ts";
+import { matchesNoTest, noTestMatches } from "../../../tools/name-filter.ts";
 import { activity } from "../../../trace.ts";
 import { display, isKnown } from "../../../value.ts";
-import { configuredFolders, findBuildFolder } from "../build-folders.ts";
+import { configuredFolders, findBuildFolder, traceForeignBuild } from "../build-folders.ts";
 import { projectCommands } from "./lists.ts";
 import { presetField, presetFolder } from "./presets.ts";
 
-const VALUED = ["--test-dir", "--preset", "--no-tests", "-S", "--script", "-C", "-R", "-E", "-L", "-LE", "-T", "-D"];
+const VALUED = [
+  "--test-dir",
+  "--preset",
+  "--no-tests",
+  "-S",
+  "--script",
+  "-C",
+  "-R",
+  "--tests-regex",
+  "-E",
+  "-L",
+  "-LE",
+  "-T",
+  "-D",
+];
 
 /** Why ctest finds no tests in the call's folder, where that is certain. */
 function whyNoTests(call: Call): Omit<Loss, "cause"> | undefined {
@@ -35,6 +50,28 @@ function whyNoTests(call: Call): Omit<Loss, "cause"> | undefined {
   return { at: test.at, detail: "nothing calls `enable_testing()`, so ctest finds no tests and succeeds", remedy };
 }
 
+/** A name may be put together from variables, or come from the test program when it is asked for its cases. */
+const TEST_NAMES = {
+  files: ["**/CMakeLists.txt", "**/*.cmake"],
+  composedBy: [
+    "discover_tests",
+    "gtest_add_tests",
+    "foreach",
+    "function",
+    "macro",
+    "FOREACH",
+    "FUNCTION",
+    "MACRO",
+    "NAME $",
+    'NAME "$',
+  ],
+};
+
+const unmatchedFilter = (call: Call, pattern: string | undefined): Omit<Loss, "cause"> | undefined =>
+  pattern !== undefined && matchesNoTest(call, [pattern], TEST_NAMES)
+    ? noTestMatches(call, `-R ${pattern}`)
+    : undefined;
+
 /** https://cmake.org/cmake/help/latest/manual/ctest.1.html */
 export const traceCtest: Reader = (outer) => {
   const args = new Arguments(outer.args, { valued: VALUED, longSingleDash: true });
@@ -43,12 +80,15 @@ export const traceCtest: Reader = (outer) => {
   if (args.has("-S", "--script")) return outer.unknown("unsupported-syntax", "ctest runs a dashboard script");
   const preset = args.value("--preset");
   const call = outer.with({ cwd: args.value("--test-dir") ?? (preset && presetFolder(outer, "test", preset)) });
-  if (findBuildFolder(call, ".")?.isForeign) return activity("provision", "ctest");
+  const build = findBuildFolder(call, ".");
+  if (build?.isForeign) return traceForeignBuild(call, "ctest", build);
   const onNoTests =
     args.value("--no-tests") ??
     (preset && presetField(outer, "test", preset, "execution", "noTestsAction")?.text()) ??
     call.env.get("CTEST_NO_TESTS_ACTION");
   const isOpen = onNoTests === "error" || args.has("--build-and-test") || !call.args.every(isKnown);
-  const why = isOpen ? undefined : whyNoTests(call);
+  const why = isOpen
+    ? undefined
+    : (whyNoTests(call) ?? unmatchedFilter(call.with({ cwd: build?.source }), args.value("-R", "--tests-regex")));
   return call.check({ tool: "ctest", kind: "test", fate: why && neverRuns({ cause: "no-input", ...why }) });
 };

@@ -5,7 +5,7 @@ import { activity, allOf, NOTHING, type Trace, via } from "../../../trace.ts";
 import { display, isKnown, Unknown } from "../../../value.ts";
 import { missingFile, unknownTask } from "../../common/subcommands.ts";
 import { promisedKind } from "../../tasks/names.ts";
-import { findBuildFolder } from "../build-folders.ts";
+import { findBuildFolder, traceForeignBuild } from "../build-folders.ts";
 import { buildPart } from "../part.ts";
 import { type Command, projectCommands, unquote } from "./lists.ts";
 
@@ -116,7 +116,7 @@ class Targets {
 export function buildTargets(call: Call, tool: string, folder: string, names: readonly string[]): Trace {
   const build = findBuildFolder(call, folder);
   if (!build) return missingFile(call, "CMakeLists.txt");
-  if (build.isForeign) return activity("provision", tool);
+  if (build.isForeign) return traceForeignBuild(call, tool, build);
   const targets = new Targets(call.with({ cwd: folder }), tool, build.source);
   return allOf((names.length > 0 ? names : ["all"]).map((name) => targets.trace(name)));
 }

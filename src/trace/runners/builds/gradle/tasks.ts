@@ -12,14 +12,14 @@ export interface CheckingTask {
 }
 
 export const TESTS: CheckingTask = {
-  name: /^(test(?!Classes|Fixtures|Jar|\w*Report)\w*|(?!compile|assemble|process)\w+Tests?|connected\w*Check)$/,
+  name: /^(test(?!Classes|Fixtures|Jar|\w*Report)\w*|(?!compile|assemble|process)\w+Tests?|connected\w*Check|allDevicesCheck|verify(Paparazzi|Roborazzi)\w*|jcstress|cucumber)$/,
   tool: "gradle",
   kind: "test",
   types: ["Test", "AbstractTestTask"],
 };
 
 const COMPILE: CheckingTask = {
-  name: /^(assemble\w*|compile\w*|\w*[cC]lasses|\w*[jJ]ar|(boot)?[wW]ar|bundle\w*|install\w*Dist|dist(Zip|Tar)|native\w*Compile|buildPlugin|link\w+|publish\w*ToMavenLocal)$/,
+  name: /^(assemble\w*|compile\w*|\w*[cC]lasses|\w*[jJ]ar|(boot)?[wW]ar|bundle\w*|install\w*Dist|dist(Zip|Tar)|native(\w*Compile|Build)|jlink\w*|jpackage\w*|image|quarkusBuild|\w+Browser(Distribution|\w*Webpack)|package(Debug|Release|Dmg|Msi|Deb|\w*ForCurrentOS)|buildPlugin|link\w+|publish\w*ToMavenLocal)$/,
   tool: "gradle",
   kind: "compile",
   types: [],
@@ -72,19 +72,25 @@ export const CHECKING_TASKS: readonly CheckingTask[] = [
     types: ["JacocoCoverageVerification"],
   },
   {
-    name: /^(\w*[aA]piCheck|japicmp|revapi|checkLegacyAbi|verifyPlugin|runPluginVerifier)$/,
+    name: /^(\w*[aA]piCheck|japicmp|roseau|revapi|checkLegacyAbi|verifyPlugin|runPluginVerifier)$/,
     tool: "gradle",
     kind: "compatibility",
     types: [],
   },
-  { name: /^(validatePlugins|licenseCheck|checkLicenses?|rat|buildHealth)$/, tool: "gradle", kind: "lint", types: [] },
   {
-    name: /^(\w*[jJ]avadoc|dokka\w*|groovydoc|scaladoc|asciidoctor)$/,
+    name: /^(validatePlugins|license(Check|Main|Test)?|licensee\w*|checkLicenses?|rat|buildHealth|projectHealth|forbiddenApis\w*|animalsniffer\w*|dependencyGuard|checkSortDependencies|modernizer|editorconfigCheck|cpdCheck|diktatCheck|verifySqlDelightMigration)$/,
+    tool: "gradle",
+    kind: "lint",
+    types: [],
+  },
+  {
+    name: /^(\w*[jJ]avadoc|dokka\w*|groovydoc|scaladoc|asciidoctor\w*|antora|mkdocsBuild)$/,
     tool: "gradle",
     kind: "docs",
     types: ["Javadoc"],
   },
   { name: /^(jibDockerBuild|jibBuildTar|bootBuildImage)$/, tool: "gradle", kind: "package", types: ["Zip", "Tar"] },
+  { name: /^(jmh|run|imageRun|nativeRun|benchmark)$/, tool: "gradle", kind: "smoke", types: [] },
   COMPILE,
   TESTS,
 ];
@@ -94,20 +100,21 @@ export const REWRITING_TASKS: readonly (readonly [RegExp, tool: string, instead:
   [/^spotless\w*Apply$/, "spotless", "spotlessCheck"],
   [/^ktlint\w*Format$/, "ktlint", "ktlintCheck"],
   [/^formatKotlin$/, "ktlint", "lintKotlin"],
+  [/^ktfmtFormat\w*$/, "ktfmt", "ktfmtCheck"],
 ];
 
 export const PLUMBING_TASKS: readonly (readonly [RegExp, Role])[] = [
   [
-    /^(publish|upload|release|close\w*Repositor|sign|jreleaser|artifactory|bintray|githubRelease|appDistribution)|^jib$/,
+    /^(publish|upload|release|close\w*Repositor|sign|jreleaser|artifactory|bintray|githubRelease|appDistribution|deploy|promote|gitPublish|dockerPush|initializeSonatype|find\w+StagingRepository|modrinth|curseforge)|^jib$/,
     "publish",
   ],
-  [/^(sonar|coveralls|dependencyCheck|dependencyUpdates|cyclonedx|pitest|kover|jacoco)|Report$/, "report"],
+  [/^(sonar|coveralls|dependencyCheck|dependencyUpdates|cyclonedx|pitest|kover|jacoco|spdxSbom)|Report$/, "report"],
   [
-    /^(wrapper|dependencies|resolve\w*Dependencies|androidDependencies|generate\w+|process\w*Resources|apiDump)$/,
+    /^(wrapper|dependencies|resolve\w*Dependencies|androidDependencies|generate\w+|process\w*Resources|\w*[aA]piDump|updateLegacyAbi|kotlinUpgrade\w+Lock|kotlinNpmInstall|(npm|yarn|pnpm)(Install|Setup)|nodeSetup|download\w+|flyway(Migrate|Clean)|compose(Up|Down)|openApiGenerate|detektBaseline\w*|dependencyGuardBaseline|record(Paparazzi|Roborazzi)\w*)$/,
     "provision",
   ],
   [
-    /^(clean\w*|help|tasks|projects|properties|buildEnvironment|javaToolchains|print\w+|currentVersion|\w*[cC]hangelog)$/,
+    /^(clean\w*|help|tasks|projects|properties|buildEnvironment|javaToolchains|dependencyInsight|outgoingVariants|print\w+|currentVersion|\w*[cC]hangelog)$/,
     "bookkeeping",
   ],
 ];

@@ -1,8 +1,9 @@
-import { parentPath } from "../../../../repo/tree.ts";
+import { baseName, parentPath } from "../../../../repo/tree.ts";
 import type { Call } from "../../../call.ts";
 import { activity, failingWith, ignoring, skipping, type Trace } from "../../../trace.ts";
-import { display, isKnown, Unknown } from "../../../value.ts";
+import { display, isKnown } from "../../../value.ts";
 import { WORKSPACE_ROOT } from "../../../workspace.ts";
+import { BUILD_FOLDER, isDependencyBuild, isForeign } from "../../common/foreign-sources.ts";
 import { inOrder } from "../commands.ts";
 import type { MakeOptions } from "./options.ts";
 import { MAKE_FAILED } from "./recipe.ts";
@@ -16,17 +17,8 @@ const PLUMBING = /^((un)?install([-_].*)?|(dist|maintainer-|mostly|real)?clean|h
 const TESTS = /^(check|test|distcheck|installcheck|disttest|check-TESTS)$/;
 const PACKAGING = /^(dist(-\w+|dir)?|package(_source)?)$/;
 
-const BUILD_FOLDER = /(^|[/_.-])(build|bld|out|obj|debug|release)/i;
-const RELEASE_FOLDER = /-v?\d+\.\d/;
-
-/** A folder that the repository lacks holds someone else's sources, unless it is there to build in. */
-function isForeign(call: Call): boolean {
-  const { cwd, workspace } = call;
-  if (call.kind(".")) return false;
-  if (!isKnown(cwd) || RELEASE_FOLDER.test(cwd) || workspace.writer(cwd)?.origin.includes(Unknown.fetched)) return true;
-  const isOtherCheckout = call.repoPath() === undefined && cwd.startsWith(`${WORKSPACE_ROOT}/`);
-  return isOtherCheckout || !(BUILD_FOLDER.test(cwd) || workspace.since(`made ${cwd}`));
-}
+/** The goals by which a dependency is usually built. */
+const BUILDING = /^(all|default|build([-_].*)?|generate|static|shared|release|lib.*|.*\.(a|so|dylib))$/;
 
 export type TemplateReader = (template: Template, goal: string) => Trace;
 
@@ -37,8 +29,8 @@ export function traceGenerated(call: Call, { goals, letters }: MakeOptions, from
     : (call.findUp(...GENERATOR_FILES) ?? call.with({ cwd: WORKSPACE_ROOT }).findUp(...GENERATOR_FILES));
 
   const traceGoal = (goal: string): Trace => {
-    if (PLUMBING.test(goal)) return activity("provision", "make");
-    if (!isKnown(call.cwd)) {
+    if (PLUMBING.test(goal) || (BUILDING.test(goal) && isDependencyBuild(call))) return activity("provision", "make");
+    if (!isKnown(call.cwd) && !(generator && BUILD_FOLDER.test(baseName(call.cwd)))) {
       return call.unknown("dynamic-command", `the folder \`${display(call.cwd)}\` is only known at run time`);
     }
     if (generator === undefined) {

@@ -1,6 +1,7 @@
 import type { Call } from "../../../call.ts";
 import { activity, type Check, exitsWith, type Trace } from "../../../trace.ts";
 import { display, Unknown } from "../../../value.ts";
+import { mountOwnArchive } from "../../common/foreign-sources.ts";
 import { acrossAlternatives } from "../alternatives.ts";
 import { inOrder, wordsOf } from "../commands.ts";
 import { Builder } from "./build.ts";
@@ -59,6 +60,7 @@ export function traceMake(started: Call): Trace {
   const { args } = options;
   if (args.has("-v", "--version", "-h", "--help")) return activity("bookkeeping", "make");
   const call = args.values("-C", "--directory").reduce((outer, cwd) => outer.with({ cwd }), started);
+  mountOwnArchive(call);
 
   const given = args.values("-f", "--file", "--makefile");
   const makefile = committedMakefile(call);
