@@ -17,6 +17,8 @@ export interface Span {
  * total: asking a string for its entries gives none.
  */
 export class Data {
+  private decoded: Source | undefined;
+
   constructor(
     readonly value: Scalar | Data[] | Map<string, Data>,
     readonly span: Span,
@@ -44,10 +46,10 @@ export class Data {
   }
 
   get(...keys: readonly string[]): Data | undefined {
-    return keys.reduce<Data | undefined>(
-      (node, key) => (node?.value instanceof Map ? node.value.get(key) : undefined),
-      this,
-    );
+    let node = this.value instanceof Map && keys[0] !== undefined ? this.value.get(keys[0]) : undefined;
+    for (let index = 1; node && index < keys.length; index++)
+      node = node.value instanceof Map ? node.value.get(keys[index] ?? "") : undefined;
+    return keys.length === 0 ? this : node;
   }
 
   entries(): [string, Data][] {
@@ -75,7 +77,7 @@ export class Data {
 
   /** The text with the file's line for each of its characters. Empty unless the value is a scalar. */
   source(): Source {
-    return decodedSource(this.text() ?? "", this.span.file, this.span.valueStart, this.span.end);
+    return (this.decoded ??= decodedSource(this.text() ?? "", this.span.file, this.span.valueStart, this.span.end));
   }
 
   plain(): Plain {

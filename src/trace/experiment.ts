@@ -84,9 +84,15 @@ export class Experiment {
    * run of the failed tool is then a retry, and a command that is not understood may be what raises the failure.
    */
   launch<W extends World>(world: W, trace: Trace, isReaction = false): Result<W>[] {
-    const plain = { status: trace.status, faulted: false, stdout: trace.stdout ?? Unknown.input, writes: trace.writes };
+    const plain = {
+      world,
+      status: trace.status,
+      faulted: false,
+      stdout: trace.stdout ?? Unknown.input,
+      writes: trace.writes,
+    };
     if (isClean(world)) this.note(trace);
-    if (trace.checks.length === 0) return [{ ...plain, world }];
+    if (trace.checks.length === 0) return [plain];
 
     const groups = new Map<unknown, { shown: Check; faults: Fault[] }>();
     const add = (shown: Check, fault: Fault): void => {

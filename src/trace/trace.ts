@@ -153,7 +153,7 @@ export function via(trace: Trace, at: Location, label: string): Trace {
   return {
     ...trace,
     checks: trace.checks.map(extend),
-    activities: trace.activities.map((item) => ({ ...item, at })),
+    activities: trace.activities.map(({ role, tool }) => ({ role, tool, at })),
     unreached: trace.unreached?.map((find) => () => find().map(extend)),
   };
 }

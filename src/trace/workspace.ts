@@ -15,7 +15,7 @@ export function resolvePath(cwd: string, path: string): string {
   const isRooted = slashed.startsWith("/") || !isKnown(slashed.charAt(0));
   // `..` must not cancel a part that is unknown.
   const joined = isRooted ? slashed : `${cwd}/${slashed}`;
-  return isKnown(joined) ? posix.resolve(joined) : joined;
+  return isKnown(joined) && /\/\.{0,2}(\/|$)/.test(joined) ? posix.resolve(joined) : joined;
 }
 
 const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);

@@ -4,14 +4,14 @@ import { Experiment, isClean } from "../experiment.ts";
 import { matchesGlob } from "../pattern.ts";
 import { type Check, skipping } from "../trace.ts";
 import { derivedFrom, equals, type Truth, Unknown } from "../value.ts";
-import { callFor, type Context, locate, quote, textOf, type Want } from "./context.ts";
+import { callFor, type Context, locate, quote, textOf, type Want, within } from "./context.ts";
 import { expandPattern, expandText } from "./expand.ts";
 import { conclude } from "./index.ts";
 import { runNode, runStatements } from "./interpreter.ts";
 import { losses } from "./losses.ts";
 import { merge } from "./merge.ts";
 import { signalsFailure, wantOfClause, wantsInList } from "./polarity.ts";
-import { isRunning, release, type State, withStatus } from "./state.ts";
+import { isRunning, release, type State, withStatus, updated } from "./state.ts";
 import { runSubstitutions } from "./subshell.ts";
 
 /**
@@ -29,8 +29,8 @@ export function noteUnreached(
   // With arguments, a branch that is not taken is a mode that was not asked for.
   if (!from || (from.args.length > 1 && !plainlyDead)) return;
   const find = (): readonly Check[] => {
-    const inner = { ...context, process: { ...context.process, experiment: new Experiment() } };
-    const trace = conclude(run([{ ...withStatus(from, 0), flow: "normal", outer: undefined }], inner), inner);
+    const inner = within(context, { process: { ...context.process, experiment: new Experiment() } });
+    const trace = conclude(run([updated(withStatus(from, 0), { flow: "normal", outer: undefined })], inner), inner);
     return skipping(trace, { cause: plainlyDead ? "skipped" : "unreachable", at, detail }).checks.filter(
       ({ basis }) => basis === "tool",
     );
@@ -47,7 +47,7 @@ export function runAndOr(node: AndOr, states: State[], context: Context): State[
   node.commands.forEach((command, index) => {
     const operator = node.operators[index - 1];
     const isLast = index === node.commands.length - 1;
-    const inner = { ...context, want: wants[index] ?? "either", testedAt: isLast ? context.testedAt : testedAt };
+    const inner = within(context, { want: wants[index] ?? "either", testedAt: isLast ? context.testedAt : testedAt });
     const enters = (state: State): boolean =>
       isRunning(state) && (!operator || (state.status === 0) === (operator === "&&"));
     if (operator === "&&" && !current.some(enters)) {
@@ -64,7 +64,7 @@ export function runAndOr(node: AndOr, states: State[], context: Context): State[
       release(state, () => losses.fallback(locate(context, command), quote(context, command)));
     const skip = (state: State): State =>
       operator === "&&" && isRunning(state) && state.carrying && state.options.errexit && !context.testedAt
-        ? { ...state, carrying: losses.andList(locate(context, node)) }
+        ? updated(state, { carrying: losses.andList(locate(context, node)) })
         : state;
     const skipped = current.filter((state) => !enters(state)).map(skip);
     const entering = current.filter(enters).map(fallBack);
@@ -82,17 +82,16 @@ export function runClause(
   want: Want,
 ): State[] {
   const at = locate(context, clause.commands[0] ?? clause);
-  const ended = runStatements(clause.commands, states, {
-    ...context,
-    want,
-    clause: kind,
-    testedAt: context.testedAt ?? at,
-  });
+  const ended = runStatements(
+    clause.commands,
+    states,
+    within(context, { want, clause: kind, testedAt: context.testedAt ?? at }),
+  );
   return ended.map((state) => {
     if (!isRunning(state)) return state;
     // `if ! check` has already let the failure go at the `!`; the `if` is the better place to name.
     const wasInverted = state.faults.some(({ loss }) => loss?.cause === "negation" && loss.at.line === at.line);
-    return release(wasInverted ? { ...state, carrying: true } : state, () => losses.condition(at));
+    return release(wasInverted ? updated(state, { carrying: true }) : state, () => losses.condition(at));
   });
 }
 
@@ -100,7 +99,7 @@ export function runIf(node: If, states: State[], context: Context): State[] {
   const ended: State[] = [];
   const arms = [node, ...node.elif];
   const body = (statements: readonly Statement[], entering: State[], inner = context): State[] =>
-    runStatements(statements, entering, { ...inner, clause: undefined });
+    runStatements(statements, entering, within(inner, { clause: undefined }));
   let remaining = states;
   for (const arm of arms) {
     const otherwise = arm === arms.at(-1) ? node.else : undefined;
@@ -141,7 +140,7 @@ function matchesAny(subject: string, patterns: readonly string[]): Truth {
 export function runCase(node: Case, states: State[], context: Context): State[] {
   const at = locate(context, node);
   let waiting = runSubstitutions([node.word], states, context, "`case`").map((state) => ({
-    state: { ...state, substituted: undefined },
+    state: updated(state, { substituted: undefined }),
     subject: expandText(node.word, { state, context }),
   }));
   const ended: State[] = [];
@@ -162,7 +161,7 @@ export function runCase(node: Case, states: State[], context: Context): State[] 
       if (isOpen) context.process.forks++;
       entering.push(
         isOpen
-          ? { ...state, decidedBy: { call: callFor(context, state, ["case", node.word.text], at), origins } }
+          ? updated(state, { decidedBy: { call: callFor(context, state, ["case", node.word.text], at), origins } })
           : state,
       );
       return matches !== true || item.terminator === ";;&";
@@ -170,7 +169,7 @@ export function runCase(node: Case, states: State[], context: Context): State[] 
     const after = runStatements(
       item.body.commands,
       item.body.commands.length > 0 ? entering : entering.map((state) => withStatus(state, 0)),
-      { ...context, clause: undefined },
+      within(context, { clause: undefined }),
     );
     falling = item.terminator === ";&" ? after.filter(isRunning) : [];
     ended.push(...after.filter((state) => !falling.includes(state)));

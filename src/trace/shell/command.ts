@@ -8,13 +8,13 @@ import { calculate } from "./arithmetic.ts";
 import { builtinNamed } from "./builtins/index.ts";
 import { declare, isDeclaration } from "./builtins/variables.ts";
 import { runTest } from "./conditions.ts";
-import { apart, callFor, type Context, locate, quote, reacts, textOf } from "./context.ts";
+import { apart, callFor, type Context, locate, quote, reacts, textOf, within } from "./context.ts";
 import { type Expansion, expandFields, expandText } from "./expand.ts";
 import { noteFoldedChecks } from "./folded.ts";
 import { runNode, runStatements } from "./interpreter.ts";
 import { finish, type Launch, placed, runProgram } from "./launch.ts";
 import { capturesOutput, connect, disconnect, openStreams, type Streams } from "./redirects.ts";
-import { assign, print, type State, type Variable, withStatus } from "./state.ts";
+import { assign, print, type State, type Variable, withStatus, updated } from "./state.ts";
 import { runSubstitutions } from "./subshell.ts";
 import { readVariable, scalar } from "./variables.ts";
 
@@ -74,9 +74,9 @@ function prepare(node: Command, before: State, context: Context, isReaction: boo
   }
   if (isDeclaration(argv[0])) declare(node, argv, expansion);
   const at = locate(context, node);
-  const state: State = { ...connect(expansion.state, streams), substituted: undefined, at };
+  const state: State = updated(connect(expansion.state, streams), { substituted: undefined, at });
   const call = callFor(context, state, withWrittenFiles(argv, state, context), at).with({ env });
-  const inner = capturesOutput(streams) && !context.captured ? { ...context, captured: true } : context;
+  const inner = capturesOutput(streams) && !context.captured ? within(context, { captured: true }) : context;
   return { launch: { state, call, context: inner, text: textOf(context, node), isReaction }, streams, absences };
 }
 
@@ -108,22 +108,18 @@ function callFunction(
       caller: state.frame,
       errTrap: state.traps.ERR,
     };
-    return overlay.reduce<State>((next, [name, value]) => assign(next, name, value, true), {
-      ...state,
-      args: [state.args[0] ?? "", ...args],
-      frame,
-      traps,
-      assumed: undefined,
-    });
+    return overlay.reduce<State>(
+      (next, [name, value]) => assign(next, name, value, true),
+      updated(state, { args: [state.args[0] ?? "", ...args], frame, traps, assumed: undefined }),
+    );
   });
-  const inner: Context = {
-    ...context,
+  const inner: Context = within(context, {
     captured: first.context.captured,
     source: callee.source,
     hops: [{ ...call.at, label: display(call.argv.join(" ")) }, ...context.hops],
     inPredicate: context.want === "either" && context.clause !== undefined,
     depth: 0,
-  };
+  });
   const { body } = callee.node;
   const ended =
     body.type === "CompoundList" ? runStatements(body.commands, entering, inner) : runNode(body, entering, inner);
@@ -132,8 +128,7 @@ function callFunction(
     if (!frame || state.flow === "exit") return state;
     const restored = [...frame.hidden].reduce<State>((next, [name, value]) => assign(next, name, value), state);
     const traps = { ...state.traps, ERR: state.traps.ERR ?? frame.errTrap };
-    return {
-      ...restored,
+    return updated(restored, {
       args: frame.args,
       frame: frame.caller,
       traps,
@@ -141,7 +136,7 @@ function callFunction(
       pipeStatus: undefined,
       assumed: undefined,
       carrying: state.carrying !== false,
-    };
+    });
   });
 }
 

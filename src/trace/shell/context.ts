@@ -53,6 +53,15 @@ export interface Context {
   readonly besideClean: boolean;
 }
 
+/** Copies field by field, for the reason that `updated` does. */
+export function within(context: Context, changes: Partial<Context>): Context {
+  const { process, source, hops, want, testedAt, clause, inPredicate, captured, trap, depth, besideClean } = context;
+  return Object.assign(
+    { process, source, hops, want, testedAt, clause, inPredicate, captured, trap, depth, besideClean },
+    changes,
+  );
+}
+
 interface Range {
   readonly pos: number;
   readonly end: number;
@@ -78,4 +87,4 @@ export const reacts = (states: readonly State[], context: Context): boolean =>
   !context.besideClean && !states.some(isClean);
 
 /** The context for running one state apart from the others that came with it. */
-export const apart = (context: Context, isReaction: boolean): Context => ({ ...context, besideClean: !isReaction });
+export const apart = (context: Context, isReaction: boolean): Context => within(context, { besideClean: !isReaction });

@@ -51,7 +51,8 @@ const joined = (value: Variable): string => (typeof value === "string" ? value :
 export const expandParts = (parts: readonly WordPart[], expansion: Expansion): string =>
   bounded(parts.map((part) => joined(expandPart(part, expansion))).join(""));
 
-const expandTilde = (word: Word, text: string): string => (/^~(\/|$)/.test(word.text) ? HOME + text.slice(1) : text);
+const expandTilde = (word: Word, text: string): string =>
+  word.text.startsWith("~") && /^~(\/|$)/.test(word.text) ? HOME + text.slice(1) : text;
 
 /** A word where the shell does not split: in an assignment, a redirection, `case` or `[[ ]]`. */
 export const expandText = (word: Word, expansion: Expansion): string =>
@@ -80,6 +81,9 @@ function braceAlternatives(text: string): string[] {
 export function expandFields(word: Word, expansion: Expansion): string[] {
   const { parts } = word;
   if (!parts) return [expandTilde(word, word.value)];
+  const [only] = parts;
+  if (parts.length === 1 && only && isQuoted(only) && !word.text.includes("@"))
+    return [bounded(joined(expandPart(only, expansion)))];
   const separators = expansion.state.variables.get("IFS");
   const separator =
     typeof separators === "string" ? new RegExp(`[${separators.replace(/[\\\]^-]/g, "\\$&")}]+`) : /\s+/;

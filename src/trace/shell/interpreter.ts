@@ -5,7 +5,7 @@ import { isClean, letGo } from "../experiment.ts";
 import { noteUnreached, runAndOr, runCase, runIf } from "./branches.ts";
 import { runCommand } from "./command.ts";
 import { runConditional } from "./conditions.ts";
-import { apart, callFor, type Context, locate, quote, reacts, textOf } from "./context.ts";
+import { apart, callFor, type Context, locate, quote, reacts, textOf, within } from "./context.ts";
 import { finish, placed } from "./launch.ts";
 import { runArithmeticFor, runFor, runWhile } from "./loops.ts";
 import { losses } from "./losses.ts";
@@ -13,7 +13,7 @@ import { merge } from "./merge.ts";
 import { parseShell } from "./parse.ts";
 import { runPipeline } from "./pipeline.ts";
 import { capturesOutput, connect, disconnect, openStreams } from "./redirects.ts";
-import { applyTo, isRunning, print, release, type State, withStatus } from "./state.ts";
+import { applyTo, isRunning, print, release, type State, withStatus, updated } from "./state.ts";
 import { inSubshell, runSubstitutions, runTrap } from "./subshell.ts";
 
 /** What follows a command that may have failed: the ERR trap, then errexit. */
@@ -21,7 +21,7 @@ export function stopOnFailure(states: State[], context: Context): State[] {
   const hasFailed = (state: State): boolean => state.status !== 0 && isRunning(state);
   if (context.testedAt || !states.some(hasFailed)) return states;
   return applyTo(states, hasFailed, (failed) =>
-    runTrap("ERR", failed, context).map((state) => (state.options.errexit ? { ...state, flow: "exit" } : state)),
+    runTrap("ERR", failed, context).map((state) => (state.options.errexit ? updated(state, { flow: "exit" }) : state)),
   );
 }
 
@@ -31,20 +31,21 @@ function reviveFailures(states: State[], context: Context): State[] {
     state.status !== 0 && !state.carrying && (context.want !== "either" || !isRunning(state));
   if (context.want === "no" || !states.some(isRaised) || states.some((state) => isClean(state) && state.status !== 0))
     return states;
-  return states.map((state) => (isRaised(state) ? { ...state, carrying: true } : state));
+  return states.map((state) => (isRaised(state) ? updated(state, { carrying: true }) : state));
 }
 
 function runRedirected(node: Redirected, states: State[], context: Context): State[] {
   const opened = runSubstitutions(node.redirects, states, context, "the redirected block").map((before) => ({
-    before: { ...before, substituted: undefined },
+    before: updated(before, { substituted: undefined }),
     streams: openStreams(node.redirects, { state: before, context }),
   }));
   const inner = opened.length > 1 ? apart(context, reacts(states, context)) : context;
   return opened.flatMap(({ before, streams }) =>
-    runNode(node.command, [connect(before, streams)], {
-      ...inner,
-      captured: context.captured || capturesOutput(streams),
-    }).map((state) => disconnect(state, before, streams, context)),
+    runNode(
+      node.command,
+      [connect(before, streams)],
+      within(inner, { captured: context.captured || capturesOutput(streams) }),
+    ).map((state) => disconnect(state, before, streams, context)),
   );
 }
 
@@ -53,7 +54,7 @@ export function runNode(node: Statement["command"], states: State[], outer: Cont
   outer.process.work += states.length;
   if (node.type === "Command") return stopOnFailure(reviveFailures(runCommand(node, states, outer), outer), outer);
   if (outer.depth > MAX_NESTING) throw new RangeError("commands are nested too deep");
-  const context = { ...outer, depth: outer.depth + 1 };
+  const context = within(outer, { depth: outer.depth + 1 });
   switch (node.type) {
     case "Pipeline":
       return runPipeline(node, states, context);
@@ -89,7 +90,7 @@ export function runNode(node: Statement["command"], states: State[], outer: Cont
       const at = locate(context, node);
       const ended = runSubstitutions([node], states, context, "the test")
         .flatMap((state) => runConditional(node, state, context, reacts(states, context)))
-        .map((state) => ({ ...state, substituted: undefined, at }));
+        .map((state) => updated(state, { substituted: undefined, at }));
       return stopOnFailure(reviveFailures(ended, context), context);
     }
     case "Function": {
@@ -99,7 +100,7 @@ export function runNode(node: Statement["command"], states: State[], outer: Cont
           defined.get(state.functions) ??
           new Map(state.functions).set(node.name.value, { node, source: context.source });
         defined.set(state.functions, functions);
-        return { ...withStatus(state, 0), functions };
+        return updated(withStatus(state, 0), { functions });
       });
     }
     case "Coproc":
@@ -117,14 +118,16 @@ const isMisreadByDash = ({ command }: Statement, { process }: Context): boolean 
 function runInBackground(statement: Statement, states: State[], context: Context): State[] {
   const at = locate(context, statement);
   if (statement.background) context.process.call.workspace.learn("started", at);
-  const inner: Context = { ...context, want: "alone" };
-  return inSubshell(states, inner, (children) => runNode(statement.command, children, inner)).map(({ state }) => ({
-    ...withStatus(
-      release(state, () => (statement.background ? losses.background(at) : losses.misreadRedirection(at))),
-      0,
+  const inner: Context = within(context, { want: "alone" });
+  return inSubshell(states, inner, (children) => runNode(statement.command, children, inner)).map(({ state }) =>
+    updated(
+      withStatus(
+        release(state, () => (statement.background ? losses.background(at) : losses.misreadRedirection(at))),
+        0,
+      ),
+      { jobs: [...state.jobs, { pid: String(1000 + state.jobs.length), status: state.status, waited: false }] },
     ),
-    jobs: [...state.jobs, { pid: String(1000 + state.jobs.length), status: state.status, waited: false }],
-  }));
+  );
 }
 
 const FORCED_EXIT = /^(exit|return) +0\s*(;|$)/;
@@ -146,10 +149,12 @@ export function runStatements(statements: readonly Statement[], states: State[],
             previous ? locate(context, previous) : state.at,
             quote(context, statement.command),
           );
-      return { ...letGo(state, loss), carrying: false };
+      return updated(letGo(state, loss), { carrying: false });
     };
     const readsStatus = next !== undefined && /^[^\n]*\$\{?\?/.test(textOf(context, next));
-    const inner: Context = next ? { ...context, want: readsStatus ? "either" : "alone", clause: undefined } : context;
+    const inner: Context = next
+      ? within(context, { want: readsStatus ? "either" : "alone", clause: undefined })
+      : context;
     const entering = running.map(passOver);
     const after =
       statement.background || isMisreadByDash(statement, context)
@@ -190,7 +195,7 @@ function refuse(states: State[], context: Context, offset: number, detail: strin
 /** Runs shell text in the given states, as a script, `source`, `eval` or a trap does. */
 export function runScript(source: Source, states: State[], context: Context): State[] {
   const script = parseShell(context.process.call.repo, source.text);
-  const inner = { ...context, source };
+  const inner = within(context, { source });
   const [error] = script.errors ?? [];
   return error
     ? refuse(states, inner, error.pos, `the shell text does not parse: ${error.message}`)

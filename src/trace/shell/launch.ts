@@ -6,7 +6,7 @@ import type { Question } from "../utilities/test.ts";
 import { display, Unknown } from "../value.ts";
 import { mergeWrites } from "../writes.ts";
 import type { Context } from "./context.ts";
-import { print, type State, withStatus } from "./state.ts";
+import { print, type State, withStatus, updated } from "./state.ts";
 
 /** One command about to run in one state. */
 export interface Launch {
@@ -27,24 +27,28 @@ export const placed = (trace: Trace, call: Call): Trace => via(trace, call.at, d
 
 /** The states after a process has run. With `inverted`, the process is one that is meant to fail. */
 export function finish({ state, context, isReaction }: Launch, trace: Trace, inverted = false): State[] {
-  return context.process.experiment.launch(state, throughHops(trace, context), isReaction).map((result) => ({
-    ...print(result.world, result.stdout),
-    status: inverted ? Number(result.status === 0) : result.status,
-    pipeStatus: undefined,
-    carrying: result.faulted && result.status !== 0,
-    writes: mergeWrites(result.world.writes, result.writes),
-  }));
+  return context.process.experiment
+    .launch(state, throughHops(trace, context), isReaction)
+    .map((result) =>
+      updated(print(result.world, result.stdout), {
+        status: inverted ? Number(result.status === 0) : result.status,
+        pipeStatus: undefined,
+        carrying: result.faulted && result.status !== 0,
+        writes: mergeWrites(result.world.writes, result.writes),
+      }),
+    );
 }
 
 function bothWays({ state, call, context, text }: Launch, origins: string): State[] {
   context.process.forks++;
   const decidedBy = { call, origins };
-  return [true, false].map((answer) => ({
-    ...withStatus(state, Number(!answer)),
-    assumed:
-      context.clause === "loop" || !text.includes("$") ? state.assumed : new Map(state.assumed).set(text, answer),
-    decidedBy: origins === Unknown.input ? (state.decidedBy ?? decidedBy) : decidedBy,
-  }));
+  return [true, false].map((answer) =>
+    updated(withStatus(state, Number(!answer)), {
+      assumed:
+        context.clause === "loop" || !text.includes("$") ? state.assumed : new Map(state.assumed).set(text, answer),
+      decidedBy: origins === Unknown.input ? (state.decidedBy ?? decidedBy) : decidedBy,
+    }),
+  );
 }
 
 /** The states after a question that cannot be decided. `asserted` is the check that it is, if it is one. */

@@ -9,7 +9,7 @@ import { expandFields } from "./expand.ts";
 import { runStatements } from "./interpreter.ts";
 import { losses } from "./losses.ts";
 import { blur, merge, sameState } from "./merge.ts";
-import { assign, isRunning, release, type State, withStatus } from "./state.ts";
+import { assign, isRunning, release, type State, withStatus, updated } from "./state.ts";
 import { runSubstitutions } from "./subshell.ts";
 
 /** Turns that are followed exactly. A turn that forked counts for many, since its states multiply. */
@@ -55,8 +55,8 @@ class Loop {
       inner,
     )) {
       const isJump = state.flow === "break" || state.flow === "continue";
-      if (isJump && state.levels > 1) this.left.push({ ...state, levels: state.levels - 1 });
-      else if (isJump) (state.flow === "break" ? this.left : again).push({ ...state, flow: "normal", levels: 0 });
+      if (isJump && state.levels > 1) this.left.push(updated(state, { levels: state.levels - 1 }));
+      else if (isJump) (state.flow === "break" ? this.left : again).push(updated(state, { flow: "normal", levels: 0 }));
       else (isRunning(state) ? again : this.left).push(state);
     }
     return merge(this.context, again);
@@ -76,7 +76,7 @@ class Loop {
     let running = states.flatMap((state) => {
       const items = itemsOf(state);
       if (items.length === 0) this.leave(withStatus(state, 0));
-      return items.length === 0 ? [] : assign({ ...state, substituted: undefined }, slot, items);
+      return items.length === 0 ? [] : assign(updated(state, { substituted: undefined }), slot, items);
     });
     const { process } = this.context;
     const start = process.work + process.forks * FORKED_TURN;
@@ -144,7 +144,7 @@ class Loop {
       this.leave(
         isClean(state)
           ? withStatus(state, 0)
-          : { ...state, status: 1, flow: "exit", at: locate(this.context, this.node) },
+          : updated(state, { status: 1, flow: "exit", at: locate(this.context, this.node) }),
       );
     }
   }
@@ -219,7 +219,7 @@ export function runWhile(node: While, states: State[], context: Context): State[
       if (isRunning(state) && (state.status === 0) === (node.kind === "while")) return true;
       const status = Number(state.variables.get(slot)) || 0;
       loop.leave(
-        isRunning(state) ? { ...withStatus(state, status), carrying: status !== 0 && !isClean(state) } : state,
+        isRunning(state) ? updated(withStatus(state, status), { carrying: status !== 0 && !isClean(state) }) : state,
       );
       return false;
     });

@@ -2,7 +2,7 @@ import { isClean, uniteWorlds } from "../experiment.ts";
 import { either, Unknown } from "../value.ts";
 import { eitherWrites, sameWrites } from "../writes.ts";
 import type { Context } from "./context.ts";
-import type { State, Variable } from "./state.ts";
+import { type State, type Variable, updated } from "./state.ts";
 
 /** How many different runs of one world are followed before their variables are blurred into one. */
 const MAX_RUNS = 4;
@@ -83,22 +83,20 @@ export function blur(a: State, b: State): State {
     variables.set(name, eitherVariable(valueIn(a, name), valueIn(b, name), origin));
   }
   const names = new Set([...a.env.keys(), ...b.env.keys()]);
-  return {
-    ...unite(a, b),
+  return updated(unite(a, b), {
     variables,
     env: new Map([...names].map((name) => [name, either(a.env.get(name) ?? "", b.env.get(name) ?? "", origin)])),
     args: [eitherVariable(a.args, b.args, origin) ?? []].flat(),
     cwd: either(a.cwd, b.cwd),
     functions: a.functions === b.functions ? a.functions : new Map([...b.functions, ...a.functions]),
     writes: eitherWrites(a.writes, b.writes, origin),
-  };
+  });
 }
 
 function unite(a: State, b: State): State {
   const { assumed } = b;
   const { faults, passed } = uniteWorlds(a, b);
-  return {
-    ...a,
+  return updated(a, {
     faults,
     passed,
     stdout: either(a.stdout, b.stdout, blurOrigin(a, b)),
@@ -107,7 +105,7 @@ function unite(a: State, b: State): State {
         ? assumed
         : a.assumed && new Map([...a.assumed].filter(([asked, answer]) => assumed?.get(asked) === answer)),
     decidedBy: sameData(a, b) && a.status === 0 ? undefined : a.decidedBy,
-  };
+  });
 }
 
 /** Keeps the number of states bounded: equal ones become one, and a world with too many runs is blurred. */

@@ -5,7 +5,7 @@ import { isKnown, Unknown } from "../value.ts";
 import { isRunnerFile, mergeWrites } from "../writes.ts";
 import { callFor, type Context, locate } from "./context.ts";
 import { type Expansion, expandParts, expandText } from "./expand.ts";
-import { print, type State } from "./state.ts";
+import { print, type State, updated } from "./state.ts";
 
 /** Where a command's standard streams lead, as far as they are redirected. */
 export interface Streams {
@@ -60,17 +60,16 @@ export const capturesOutput = (streams: Streams): boolean =>
   streams.stdout !== undefined && streams.stdout !== DISCARDED;
 
 /** The state in which a command runs with these streams. */
-export const connect = (state: State, streams: Streams): State => ({
-  ...state,
-  stdin: streams.stdin ?? state.stdin,
-  stdout: streams.stdout === undefined ? state.stdout : "",
-});
+export const connect = (state: State, streams: Streams): State =>
+  streams.stdin === undefined && streams.stdout === undefined
+    ? state
+    : updated(state, { stdin: streams.stdin ?? state.stdin, stdout: streams.stdout === undefined ? state.stdout : "" });
 
 /** Undoes `connect` once the command has run, and delivers what it printed. */
 export function disconnect(state: State, before: State, streams: Streams, context: Context): State {
   const path = streams.stdout;
-  if (path === undefined) return streams.stdin ? { ...state, stdin: before.stdin } : state;
-  const restored = print({ ...state, stdin: before.stdin, stdout: "" }, before.stdout);
+  if (path === undefined) return streams.stdin ? updated(state, { stdin: before.stdin }) : state;
+  const restored = print(updated(state, { stdin: before.stdin, stdout: "" }), before.stdout);
   if (path === DISCARDED || path === Unknown.input) return restored;
   const { workspace } = context.process.call;
   const earlier =
@@ -79,5 +78,5 @@ export function disconnect(state: State, before: State, streams: Streams, contex
       : "";
   if (!isRunnerFile(path) && !(streams.appends && isKnown(state.stdout)))
     workspace.record(path, state.stdout, state.at);
-  return { ...restored, writes: mergeWrites(state.writes, new Map([[path, earlier + state.stdout]])) };
+  return updated(restored, { writes: mergeWrites(state.writes, new Map([[path, earlier + state.stdout]])) });
 }

@@ -83,26 +83,53 @@ export interface State extends World {
   readonly decidedBy: { readonly call: Call; readonly origins: string } | undefined;
 }
 
+/** Copies field by field: V8 takes six times as long to spread an object of this size, and every command does it. */
+export function updated(state: State, changes: Partial<State>): State {
+  const copy: State = {
+    faults: state.faults,
+    passed: state.passed,
+    variables: state.variables,
+    env: state.env,
+    args: state.args,
+    cwd: state.cwd,
+    folderStack: state.folderStack,
+    options: state.options,
+    functions: state.functions,
+    traps: state.traps,
+    jobs: state.jobs,
+    frame: state.frame,
+    outer: state.outer,
+    status: state.status,
+    pipeStatus: state.pipeStatus,
+    carrying: state.carrying,
+    murky: state.murky,
+    flow: state.flow,
+    levels: state.levels,
+    at: state.at,
+    stdin: state.stdin,
+    stdout: state.stdout,
+    writes: state.writes,
+    substituted: state.substituted,
+    assumed: state.assumed,
+    decidedBy: state.decidedBy,
+  };
+  return Object.assign(copy, changes);
+}
+
 export const isRunning = (state: State): boolean => state.flow === "normal";
 
-export const withStatus = (state: State, status: number): State => ({
-  ...state,
-  status,
-  pipeStatus: undefined,
-  carrying: false,
-});
+export const withStatus = (state: State, status: number): State =>
+  updated(state, { status, pipeStatus: undefined, carrying: false });
 
-export const withOptions = (state: State, changes: Partial<Options>): State => ({
-  ...state,
-  options: { ...state.options, ...changes },
-});
+export const withOptions = (state: State, changes: Partial<Options>): State =>
+  updated(state, { options: { ...state.options, ...changes } });
 
 export const print = (state: State, text: string): State =>
-  text === "" ? state : { ...state, stdout: bounded(state.stdout + text) };
+  text === "" ? state : updated(state, { stdout: bounded(state.stdout + text) });
 
 /** If the status is this world's failure, notes that it is let go here. `$?` still holds it for one command. */
 export const release = (state: State, loss: () => Loss): State =>
-  state.carrying ? { ...letGo(state, loss()), carrying: false } : state;
+  state.carrying ? updated(letGo(state, loss()), { carrying: false }) : state;
 
 export function assign(state: State, name: string, value: Variable | undefined, exported = false): State {
   const kept = typeof value === "string" ? bounded(value) : value;
@@ -111,7 +138,7 @@ export function assign(state: State, name: string, value: Variable | undefined, 
     env = new Map(env).set(name, kept);
   else if (kept === undefined && env.has(name)) env = new Map([...env].filter(([other]) => other !== name));
   if (assumed) assumed = new Map([...assumed].filter(([asked]) => !asked.includes(name)));
-  return { ...state, env, assumed, variables: new Map(state.variables).set(name, kept) };
+  return updated(state, { env, assumed, variables: new Map(state.variables).set(name, kept) });
 }
 
 /** Applies `step` to the states that `chosen` picks, all at once, and passes the others by. */

@@ -2,42 +2,39 @@ import type { SyntaxNode } from "unbash";
 import { sliceSource, type Source, sourceAt } from "../../repo/source.ts";
 import { isClean } from "../experiment.ts";
 import { Unknown } from "../value.ts";
-import { type Context, locate } from "./context.ts";
+import { type Context, locate, within } from "./context.ts";
 import { runScript, runStatements } from "./interpreter.ts";
 import { losses } from "./losses.ts";
 import { merge } from "./merge.ts";
 import { type Substitution, substitutionsIn } from "./parse.ts";
-import { release, type State, withOptions } from "./state.ts";
+import { release, type State, withOptions, updated } from "./state.ts";
 
 /** Runs a trap's text. Unless that exits, the state goes on as it was. */
 export function runTrap(signal: keyof State["traps"], states: State[], context: Context): State[] {
   const inTrap = (state: State, script: Source): State[] => {
     const at = script.locate(0);
     const { status, flow, carrying, pipeStatus, traps } = state;
-    const entered: State = {
-      ...release(state, () => losses.trap(signal, at)),
-      flow: "normal",
-      traps: { ...traps, [signal]: undefined },
-    };
-    const trapContext: Context = {
-      ...context,
+    const entered: State = updated(
+      release(state, () => losses.trap(signal, at)),
+      { flow: "normal", traps: { ...traps, [signal]: undefined } },
+    );
+    const trapContext: Context = within(context, {
       want: "alone",
       testedAt: undefined,
       clause: undefined,
       trap: { status, at },
-    };
+    });
     return runScript(script, [entered], trapContext).map((after) =>
       after.flow === "exit"
         ? after
-        : {
-            ...after,
+        : updated(after, {
             status,
             flow,
             pipeStatus,
             at: state.at,
             carrying: carrying && !isClean(after),
             traps: signal === "ERR" ? traps : after.traps,
-          },
+          }),
     );
   };
   return states.flatMap((state) => (state.traps[signal] ? inTrap(state, state.traps[signal]) : state));
@@ -52,20 +49,20 @@ export function inSubshell(
   context: Context,
   body: (children: State[]) => State[],
 ): { state: State; captured: string }[] {
-  const children = states.map((outer): State => ({
-    ...outer,
-    outer,
-    stdout: "",
-    substituted: undefined,
+  const children = states.map((outer): State =>
+    updated(outer, {
+      outer,
+      stdout: "",
+      substituted: undefined,
 
-    traps: outer.options.errtrace ? { ERR: outer.traps.ERR } : {},
-  }));
+      traps: outer.options.errtrace ? { ERR: outer.traps.ERR } : {},
+    }),
+  );
   return runTrap("EXIT", body(children), context).flatMap(
     ({ outer, faults, passed, status, carrying, murky, at, writes, assumed, decidedBy, stdout }) =>
       outer
         ? {
-            state: {
-              ...outer,
+            state: updated(outer, {
               faults,
               passed,
               status,
@@ -76,7 +73,7 @@ export function inSubshell(
               assumed,
               decidedBy,
               pipeStatus: undefined,
-            },
+            }),
             captured: stdout,
           }
         : [],
@@ -87,15 +84,14 @@ function substitute(substitution: Substitution, states: State[], context: Contex
   const { script } = substitution;
   const source = script?.source === undefined ? context.source : sourceAt(script.source, locate(context, substitution));
   const isDash = context.process.options.dialect === "sh";
-  const inner: Context = {
-    ...context,
+  const inner: Context = within(context, {
     source,
     want: "alone",
     clause: undefined,
     captured: true,
     depth: context.depth + 1,
     testedAt: isDash ? undefined : context.testedAt,
-  };
+  });
   const keepsErrexit = ({ options }: State): boolean =>
     isDash || !options.errexit || options.inheritErrexit || substitution.type === "ProcessSubstitution";
   const enter = (child: State): State =>
@@ -117,7 +113,7 @@ function substitute(substitution: Substitution, states: State[], context: Contex
           ? Unknown.input
           : captured
         : captured.replace(/\n+$/, "");
-    return { ...state, substituted: new Map(state.substituted).set(substitution, text) };
+    return updated(state, { substituted: new Map(state.substituted).set(substitution, text) });
   });
 }
 
@@ -135,21 +131,22 @@ export function runSubstitutions(
   const substitutions = nodes.flatMap(substitutionsIn);
   if (substitutions.length === 0) return states;
   // `$?` in the same command is still that of the command before.
-  const marked = states.map((state): State => ({ ...state, outer: state }));
+  const marked = states.map((state): State => updated(state, { outer: state }));
   const done = substitutions.reduce((running, substitution, index) => {
     const isKept = keepStatus && index === substitutions.length - 1 && substitution.type !== "ProcessSubstitution";
     const after = substitute(substitution, running, context);
     if (isKept) return after;
-    return after.map((state) => ({
-      ...release(state, () =>
-        losses.substitution(locate(context, substitution), owner, substitution.type === "ProcessSubstitution"),
+    return after.map((state) =>
+      updated(
+        release(state, () =>
+          losses.substitution(locate(context, substitution), owner, substitution.type === "ProcessSubstitution"),
+        ),
+        { status: state.outer?.status ?? 0, pipeStatus: state.outer?.pipeStatus },
       ),
-      status: state.outer?.status ?? 0,
-      pipeStatus: state.outer?.pipeStatus,
-    }));
+    );
   }, marked);
   return merge(
     context,
-    done.map((state) => ({ ...state, outer: state.outer?.outer })),
+    done.map((state) => updated(state, { outer: state.outer?.outer })),
   );
 }

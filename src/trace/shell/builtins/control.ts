@@ -5,11 +5,11 @@ import { isClean, letGo } from "../../experiment.ts";
 import { activity, type Trace } from "../../trace.ts";
 import { INLINE_FILE } from "../../utilities/input.ts";
 import { derivedFrom, display, equals, isKnown, Unknown } from "../../value.ts";
-import { apart } from "../context.ts";
+import { apart, within } from "../context.ts";
 import { runScript } from "../interpreter.ts";
 import { finish, type Launch, placed, runProgram } from "../launch.ts";
 import { losses } from "../losses.ts";
-import { assign, type Flow, print, type State, withOptions, withStatus } from "../state.ts";
+import { assign, type Flow, print, type State, withOptions, withStatus, updated } from "../state.ts";
 import { SOURCED_FILE } from "../variables.ts";
 import { type Builtin, succeed } from "./index.ts";
 
@@ -20,26 +20,24 @@ const leave =
     const code = call.args[0] ?? String(flow === "exit" ? (context.trap?.status ?? state.status) : state.status);
     if (isKnown(code) || equals(code, "0") === false) {
       const status = /^-?\d+$/.test(code) ? ((Number(code) % 256) + 256) % 256 : 1;
-      return [{ ...withStatus(state, status), flow }];
+      return [updated(withStatus(state, status), { flow })];
     }
     const states = isClean(state)
       ? finish(launch, placed(assertion(call, derivedFrom(code), flow), call))
-      : [{ ...withStatus(state, 0), murky: true }];
-    return states.map((ended) => ({ ...ended, flow }));
+      : [updated(withStatus(state, 0), { murky: true })];
+    return states.map((ended) => updated(ended, { flow }));
   };
 
 const jump =
   (flow: Flow): Builtin =>
-  ({ state, call }) => [{ ...withStatus(state, 0), flow, levels: Number(call.args[0]) || 1 }];
+  ({ state, call }) => [updated(withStatus(state, 0), { flow, levels: Number(call.args[0]) || 1 })];
 
 const exec: Builtin = (launch) => {
   const argv = launch.call.args.filter((arg, index) => index > 0 || !arg.startsWith("-"));
   if (argv.length === 0) return succeed(launch.state);
-  return runProgram({ ...launch, call: launch.call.with({ argv }) }).map((state) => ({
-    ...state,
-    flow: "exit",
-    traps: {},
-  }));
+  return runProgram({ ...launch, call: launch.call.with({ argv }) }).map((state) =>
+    updated(state, { flow: "exit", traps: {} }),
+  );
 };
 
 function runInPlace(launch: Launch, script: Source, state: State, isHop: boolean): State[] {
@@ -49,11 +47,10 @@ function runInPlace(launch: Launch, script: Source, state: State, isHop: boolean
   const hops = isHop ? [{ ...call.at, label: display(call.argv.join(" ")) }, ...context.hops] : context.hops;
   // dash keeps errexit alive in a sourced file even while `.` is being tested.
   const testedAt = isHop && context.process.options.dialect === "sh" ? undefined : context.testedAt;
-  const inner = { ...apart(context, isReaction), testedAt, hops, depth: isHop ? 0 : context.depth + 1 };
-  return runScript(script, [withStatus(state, state.status)], inner).map((ended) => ({
-    ...ended,
-    carrying: ended.carrying !== false,
-  }));
+  const inner = within(apart(context, isReaction), { testedAt, hops, depth: isHop ? 0 : context.depth + 1 });
+  return runScript(script, [withStatus(state, state.status)], inner).map((ended) =>
+    updated(ended, { carrying: ended.carrying !== false }),
+  );
 }
 
 /** After text that cannot be read has run in this shell, any variable may be set. */
@@ -94,11 +91,12 @@ const source: Builtin = (launch) => {
     script,
     args.length > 0 ? { ...entered, args: [state.args[0] ?? "", ...args] } : entered,
     true,
-  ).map((ended) => ({
-    ...ended,
-    args: args.length > 0 ? state.args : ended.args,
-    flow: ended.flow === "return" ? "normal" : ended.flow,
-  }));
+  ).map((ended) =>
+    updated(ended, {
+      args: args.length > 0 ? state.args : ended.args,
+      flow: ended.flow === "return" ? "normal" : ended.flow,
+    }),
+  );
 };
 
 const trap: Builtin = ({ state, call }) => {
@@ -109,7 +107,7 @@ const trap: Builtin = ({ state, call }) => {
     if (signal === "EXIT" || signal === "0") traps.EXIT = script;
     if (signal === "ERR") traps.ERR = script;
   }
-  return succeed({ ...state, traps });
+  return succeed(updated(state, { traps }));
 };
 
 const wait: Builtin = ({ state, call }) => {
@@ -118,7 +116,9 @@ const wait: Builtin = ({ state, call }) => {
   const collect = (chosen: readonly (typeof pending)[number][], status: number): State => {
     const isDropped = status === 0 && chosen.some((job) => job.status !== 0);
     const jobs = state.jobs.map((job) => (chosen.includes(job) ? { ...job, waited: true } : job));
-    return { ...withStatus(isDropped ? letGo(state, losses.wait(call.at, ids.length > 0)) : state, status), jobs };
+    return updated(withStatus(isDropped ? letGo(state, losses.wait(call.at, ids.length > 0)) : state, status), {
+      jobs,
+    });
   };
   if (call.args.includes("-n")) {
     // Any job may finish first; jobs with the same status are as good as each other.
@@ -127,7 +127,7 @@ const wait: Builtin = ({ state, call }) => {
   }
   if (ids.length === 0) return [collect(pending, 0)];
   if (!ids.every(isKnown))
-    return [{ ...collect([], 0), murky: state.murky || pending.some((job) => job.status !== 0) }];
+    return [updated(collect([], 0), { murky: state.murky || pending.some((job) => job.status !== 0) })];
   const named = ids.flatMap(
     (id) => (id.startsWith("%") ? state.jobs[Number(id.slice(1)) - 1] : state.jobs.find((job) => job.pid === id)) ?? [],
   );
@@ -147,7 +147,7 @@ export const CONTROL_BUILTINS: Record<string, Builtin> = {
   false: ({ state }) => [withStatus(state, 1)],
   kill: (launch) =>
     /\$\$(?!\w)/.test(launch.text) && !launch.call.args.includes("-0")
-      ? [{ ...withStatus(launch.state, 143), flow: "exit" }]
+      ? [updated(withStatus(launch.state, 143), { flow: "exit" })]
       : runProgram(launch),
   eval: evaluate,
   ".": source,

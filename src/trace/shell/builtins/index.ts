@@ -4,7 +4,7 @@ import { Unknown } from "../../value.ts";
 import { mergeWrites, OUTPUT_FILE } from "../../writes.ts";
 import { runArgv } from "../command.ts";
 import { ask, type Launch } from "../launch.ts";
-import { assign, print, type State, withStatus } from "../state.ts";
+import { assign, print, type State, withStatus, updated } from "../state.ts";
 import { CONTROL_BUILTINS } from "./control.ts";
 import { SETTING_BUILTINS } from "./settings.ts";
 import { VARIABLE_BUILTINS } from "./variables.ts";
@@ -19,7 +19,9 @@ const echo: Builtin = ({ state, call: { args } }) => {
     firstWord < 0 ? [args.join(""), ""] : [args.slice(0, firstWord).join(""), args.slice(firstWord).join(" ")];
   const [, name, value] = /^::set-output name=([\w-]+)::(.*)/.exec(text) ?? [];
   if (name !== undefined)
-    return succeed({ ...state, writes: mergeWrites(state.writes, new Map([[OUTPUT_FILE, `${name}=${value}\n`]])) });
+    return succeed(
+      updated(state, { writes: mergeWrites(state.writes, new Map([[OUTPUT_FILE, `${name}=${value}\n`]])) }),
+    );
   return succeed(print(state, (flags.includes("e") ? unescaped(text) : text) + (flags.includes("n") ? "" : "\n")));
 };
 

@@ -1,5 +1,5 @@
 import { HOME } from "../../workspace.ts";
-import { assign, type Options, print, type State, withOptions } from "../state.ts";
+import { assign, type Options, print, type State, withOptions, updated } from "../state.ts";
 import { scalar } from "../variables.ts";
 import { type Builtin, succeed } from "./index.ts";
 
@@ -46,10 +46,9 @@ export function refreshShellOptions(state: State): State {
 const set: Builtin = ({ state, call }) => {
   const { changes, words } = readOptions(call.args);
   const disabledAt = changes.errexit === undefined ? state.options.disabledAt : changes.errexit ? undefined : call.at;
-  const changed = {
-    ...withOptions(state, { ...changes, disabledAt }),
+  const changed = updated(withOptions(state, { ...changes, disabledAt }), {
     args: words ? [state.args[0] ?? "", ...words] : state.args,
-  };
+  });
   return succeed(state.env.has("SHELLOPTS") ? refreshShellOptions(changed) : changed);
 };
 
@@ -59,7 +58,7 @@ const shopt: Builtin = ({ state, call: { args } }) => {
   return succeed(withOptions(state, Object.fromEntries(named.map((option) => [option, isOn]))));
 };
 
-const moveTo = (state: State, cwd: string): State => ({ ...assign(state, "OLDPWD", state.cwd), cwd });
+const moveTo = (state: State, cwd: string): State => updated(assign(state, "OLDPWD", state.cwd), { cwd });
 
 const cd: Builtin = ({ state, call }) => {
   const target = call.args.find((arg) => !/^-[LPe-]$/.test(arg)) ?? HOME;
@@ -74,7 +73,9 @@ export const SETTING_BUILTINS: Record<string, Builtin> = {
   cd,
   pwd: ({ state }) => succeed(print(state, `${state.cwd}\n`)),
   pushd: (launch) =>
-    cd({ ...launch, state: { ...launch.state, folderStack: [...launch.state.folderStack, launch.state.cwd] } }),
+    cd({ ...launch, state: updated(launch.state, { folderStack: [...launch.state.folderStack, launch.state.cwd] }) }),
   popd: ({ state }) =>
-    succeed({ ...moveTo(state, state.folderStack.at(-1) ?? state.cwd), folderStack: state.folderStack.slice(0, -1) }),
+    succeed(
+      updated(moveTo(state, state.folderStack.at(-1) ?? state.cwd), { folderStack: state.folderStack.slice(0, -1) }),
+    ),
 };

@@ -7,7 +7,7 @@ import type { Expansion } from "../expand.ts";
 import { runScript } from "../interpreter.ts";
 import { ask } from "../launch.ts";
 import { apart } from "../context.ts";
-import { assign, type State, withOptions, withStatus } from "../state.ts";
+import { assign, type State, withOptions, withStatus, updated } from "../state.ts";
 import { readVariable, scalar } from "../variables.ts";
 import { type Builtin, succeed } from "./index.ts";
 import { refreshShellOptions } from "./settings.ts";
@@ -36,7 +36,7 @@ export function declare(node: Command, argv: readonly string[], expansion: Expan
     const { frame } = state;
     if (isLocal && frame && !frame.hidden.has(name)) {
       const hidden = new Map(frame.hidden).set(name, state.variables.get(name) ?? state.env.get(name));
-      state = assign({ ...state, frame: { ...frame, hidden } }, name, undefined);
+      state = assign(updated(state, { frame: { ...frame, hidden } }), name, undefined);
     }
     const kept = value ?? (isExported ? readVariable(name, state, expansion.context) : state.variables.get(name));
     expansion.state = name === "SHELLOPTS" ? refreshShellOptions(state) : assign(state, name, kept, isExported);
@@ -76,7 +76,7 @@ const mapfile: Builtin = ({ state, call }) => {
 const shift: Builtin = ({ state, call }) => {
   const count = Number(call.args[0] ?? 1);
   return count < state.args.length
-    ? succeed({ ...state, args: state.args.toSpliced(1, count), assumed: undefined })
+    ? succeed(updated(state, { args: state.args.toSpliced(1, count), assumed: undefined }))
     : [withStatus(state, 1)];
 };
 
