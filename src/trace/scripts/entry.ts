@@ -15,7 +15,7 @@ export type ScriptTracer = (call: Call, entry: Entry) => Trace;
 
 /** Folders that hold a project's tooling, as opposed to its product. */
 const TOOLING =
-  /(^|\/)(_?scripts?|tools?|tooling|\.?ci|\.github|\.gitlab|\.circleci|tasks|rakelib|hack|dev|devtools|maint|release|support|helpers)\//;
+  /(^|\/)(([\w-]*[_-]|dev)?scripts?|build[_-]?(tools|utils)|tools?|tooling|\.?ci|\.github|\.gitlab|\.circleci|tasks|rakelib|hack|dev|devtools|maint|release|support|helpers)\//;
 
 export const isTooling = (path: string): boolean => TOOLING.test(path);
 

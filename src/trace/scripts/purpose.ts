@@ -9,7 +9,7 @@ export type Purpose = "check" | "chore" | undefined;
 const CHECKING =
   /^(\w*check(s|er|src)?|verif(y|ier|ication)|validat(e|or|ion)|\w*lint(er)?|(self|smoke)?tests?|smoke|e2e|ensure|assert|enforce|audit|gate|guard|strict|fail)$/;
 const CHORE =
-  /^((re)?gen(erate|erator)?|codegen|update|bump|(pre)?release|publish|deploy|upload|download|fetch|sync|prepare|(post|pre)?install|setup|bootstrap|notify|announce|tweet|post|comment|bot|sponsors|contributors|extract|embed|create|copy|write|render|convert|clean(up)?|get|set|print|show|list|resolve|wait|patch|sign)$/;
+  /^((re)?gen(erate|erator)?|codegen|update|bump|(pre)?release|publish|deploy|upload|download|fetch|sync|prepare|(post|pre)?install|setup|bootstrap|notify|announce|tweet|post|comment|bot|sponsors|contributors|extract|embed|create|make|copy|write|render|convert|clean(up)?|get|set|print|show|list|resolve|wait|patch|sign)$/;
 
 const wordsOf = (text: string): string[] =>
   text
@@ -36,6 +36,7 @@ export function purposeOf(file: string | undefined, args: readonly string[]): Pu
   const command = /^\w[\w:-]*$/.exec(args[0] ?? "")?.[0] ?? "";
   const purposes = [purposeOfName(command), purposeOfName(baseName(file).replace(/\.\w+$/, ""))];
   if (purposes.includes("check")) return "check";
-  const isSample = /\/(_*tests?_*|spec|e2e|examples?|samples?)\//.test(file) && !/^(gen|update)/.test(baseName(file));
+  const isSample =
+    /\/(_*tests?_*|spec|e2e|examples?|samples?)\//.test(file) && !/^(gen|get[_-]|update)/.test(baseName(file));
   return purposes.includes("chore") && !isSample ? "chore" : undefined;
 }

@@ -61,6 +61,25 @@ test.each([
   expect(fates(traceStep("python ci.py", files))).toEqual(expected);
 });
 
+test.each([
+  ["has_docker.py", []],
+  ["check_docs.py", ["python lost status-dropped"]],
+])("the dropped status of %s", (name, expected) => {
+  const files = {
+    "ci.py": `import subprocess\nsubprocess.call(['python', '${name}'])\n`,
+    [name]: "assert open('ci.py').read()\n",
+  };
+  expect(fates(traceStep("python ci.py", files))).toEqual(expected);
+});
+
+test.each([
+  ["", "node lost status-dropped"],
+  [".on('test:fail', () => { process.exitCode = 1 })", "node gates"],
+])("node:test's run()%s", (listener, expected) => {
+  const files = { "unit.mjs": `import { run } from 'node:test';\nrun()${listener}.pipe(process.stdout);\n` };
+  expect(fates(traceStep("node unit.mjs", files))).toEqual([expected]);
+});
+
 test("a check that is raised on one path and dropped on another is in doubt", () => {
   const script =
     "import os, subprocess\nif os.getpid():\n    subprocess.check_call(['pytest'])\nelse:\n    subprocess.call(['pytest'])\n";

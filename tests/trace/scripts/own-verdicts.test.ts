@@ -42,6 +42,23 @@ const LANGUAGES = [
       ["an exit in finally", `try:\n    assert not ${PY}\nfinally:\n    sys.exit(0)`, "lost"],
       ["a clean-up in finally", `try:\n    assert not ${PY}\nfinally:\n    print('done')`, "gates"],
       ["an assertion of a tuple", `assert (not ${PY}, 'left over')`, "lost"],
+      [
+        "a duplicate",
+        "seen = set()\nfor letter in open('README.md').read():\n    assert letter not in seen\n    seen.add(letter)",
+        "gates",
+      ],
+      ["not, which binds before and", `if not False and ${PY}:\n    sys.exit(1)`, "gates"],
+      ["every file of a kind", "import glob\nfor f in glob.glob('*.json'):\n    data = json.load(open(f))", "gates"],
+      [
+        "a visitor",
+        "import ast\nclass V(ast.NodeVisitor):\n    bad = 0\n    def visit_Name(self, node):\n        self.bad += 1\nv = V()\nv.visit(ast.parse(open('README.md').read()))\nsys.exit(v.bad)",
+        "gates",
+      ],
+      [
+        "a data class",
+        `from dataclasses import dataclass, field\n@dataclass\nclass R:\n    errors: list = field(default_factory=list)\nr, other = R(), R()\nif ${PY}:\n    r.errors.append(1)\nsys.exit(len(r.errors))`,
+        "gates",
+      ],
       ["an assertion under -O", `assert not ${PY}`, "lost", ["-O"]],
       [
         "managers in brackets",
@@ -59,6 +76,11 @@ const LANGUAGES = [
         "an error that is logged",
         `try { if (${JS}) throw new Error() } catch (error) { console.error(error) }`,
         "lost",
+      ],
+      [
+        "a listener for data",
+        "fs.createReadStream('README.md', 'utf8').on('data', (text) => { if (text.includes('TODO')) process.exit(1) })",
+        "gates",
       ],
       ["console.assert", `console.assert(!${JS})`, "lost"],
       ["forEach of an async function", `['README.md'].forEach(${COUNT}); if (bad) process.exit(1)`, "lost"],
@@ -81,15 +103,16 @@ const LANGUAGES = [
 
 describe.each(LANGUAGES)("a checker run by %s", (program, file, prelude, rows) => {
   test.for(rows)("%s", ([, script, outcome, flags = []], context) => {
-    const files = { ...FILES, [file]: `${prelude}\n${script}\n` };
-    const { checks } = traceStep([program, ...flags, file].join(" "), files);
+    const files = { ...FILES, [file]: [prelude, script, ""].join("\n") };
+    const args = [flags, file].flat();
+    const { checks } = traceStep([program, ...args].join(" "), files);
     expect(checks.map(({ fate }) => fate.outcome)).toEqual([outcome]);
 
     requirePrograms(context, program);
     const cwd = mkdtempSync(join(tmpdir(), "groundwire-"));
     context.onTestFinished(() => rmSync(cwd, { recursive: true }));
     for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
-    expect(spawnSync(program, [...flags, file], { cwd }).status).toBe(outcome === "gates" ? 1 : 0);
+    expect(spawnSync(program, args, { cwd }).status).toBe(outcome === "gates" ? 1 : 0);
   });
 });
 

@@ -2,8 +2,9 @@ import { MAX_CALL_DEPTH } from "../../../repo/limits.ts";
 import { doubting } from "../../trace.ts";
 import { Unknown } from "../../value.ts";
 import { soundsLikeCheck } from "../purpose.ts";
+import { visitWith } from "./classes.ts";
 import { assign, evaluate } from "./evaluate.ts";
-import { callLibrary } from "./libraries.ts";
+import { callLibrary, parsed } from "./libraries.ts";
 import { definedMember, libraryBase, member, store } from "./members.ts";
 import { promiseOf } from "./promises.ts";
 import type { Run } from "./run.ts";
@@ -24,6 +25,7 @@ import {
   opaque,
   ownOrigin,
   repeatsOf,
+  stringOf,
   unite,
   type Value,
 } from "./values.ts";
@@ -97,6 +99,10 @@ function instantiate(run: Run, type: Bag, args: Args): Value {
   else {
     // A data class takes its fields in the order in which they are declared.
     const names = [...type.fields].filter(([, field]) => !isCallable(run.read(field))).map(([name]) => name);
+    for (const name of names) {
+      const fallback = run.field(type, name) ?? NIL;
+      object.fields.set(name, cell(fallback.type === "list" ? list(run.items(fallback)) : fallback));
+    }
     for (const [index, value] of args.values.entries()) object.fields.set(names[index] ?? String(index), cell(value));
     for (const [name, field] of args.named?.fields ?? []) object.fields.set(name, field);
   }
@@ -107,8 +113,11 @@ export const allArguments = ({ values, named }: Args): readonly Value[] => (name
 
 /** Methods that put their arguments into their receiver. */
 const STORES = /^(append|extend|add|push|<<|update|put|set|setdefault|insert|concat|\[\]=)$/;
-/** Methods whose function only runs when something goes wrong or someone interrupts. */
+/** Methods whose function only runs when something goes wrong or someone interrupts, unless it awaits data. */
 const LISTENS = /^(on|once|addListener|addEventListener|signal|trap)$/;
+const DATA_EVENT = /^(line|data|end|close|finish|response)$/;
+/** Methods of schemas, which raise on data that does not fit. */
+const VALIDATES = /^(validate|model_validate(_json)?|check_schema)$/;
 
 /** A call of something that has no model: its result comes from its inputs, and functions that it is given may run. */
 function callUnmodelled(run: Run, callee: Opaque, name: string, args: Args): Value {
@@ -126,7 +135,8 @@ function callUnmodelled(run: Run, callee: Opaque, name: string, args: Args): Val
   if (STORES.test(name)) store(run, callee, inputs, at);
 
   const contents = { origin: "" };
-  if (!LISTENS.test(name)) callBack(run, path, origin, contents, args);
+  if (!isForeign && VALIDATES.test(name) && inputs.length > 0) return parsed(run, origin);
+  if (!LISTENS.test(name) || DATA_EVENT.test(stringOf(inputs[0]) ?? "")) callBack(run, path, origin, contents, args);
   return { type: "opaque", origin, path: callee.path && `${callee.path}()`, contents };
 }
 
@@ -182,6 +192,7 @@ export function callMethod(run: Run, object: Value, name: string, args: Args): V
   const isModelled = object.type === "opaque" && calls.has(`${object.path}.${name}`);
   const builtIn = isModelled ? undefined : methods.get(name)?.(run, object, args);
   if (builtIn) return builtIn;
+  if (object.type === "bag" && /^(visit|feed)$/.test(name) && libraryBase(object)) return visitWith(run, object, args);
   const isOpen = object.type === "opaque" || (object.type === "bag" && (object.missing || libraryBase(object)));
   const callee = isOpen ? member(run, object, literal(name), args.at) : run.derive(object);
   if (callee.type === "opaque" && callee.path === undefined && !callee.options)

@@ -1,9 +1,22 @@
+import { callMethod } from "./calls.ts";
 import { external } from "./members.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import { type ClassNode, SELF, SUPER } from "./syntax.ts";
-import { bag, cell, opaque, type Value } from "./values.ts";
+import { type Args, type Bag, bag, cell, opaque, type Value } from "./values.ts";
 import { evaluate, evaluateAll } from "./evaluate.ts";
+
+/** A library's base class, such as `ast.NodeVisitor` or `HTMLParser`, calls back the handlers that the script defines. */
+export function visitWith(run: Run, visitor: Bag, args: Args): Value {
+  const handlers = visitor.parents
+    .flatMap((type) => (type.type === "bag" ? [...type.fields.keys()] : []))
+    .filter((name) => /^(visit|handle)_/.test(name));
+  const item = run.derive(...args.values);
+  // A handler that goes on to its children would only reach the same handlers again.
+  for (const name of run.active.some((node) => handlers.includes(node.name)) ? [] : handlers)
+    run.branch(item, () => callMethod(run, visitor, name, { values: [item, item], at: args.at }));
+  return item;
+}
 
 export function evaluateClass(run: Run, node: ClassNode, scope: Scope): Value {
   const parents = evaluateAll(run, node.bases, scope);

@@ -38,9 +38,12 @@ const MAX_IDLE_COST = 1500;
  */
 function anyNumberOfTimes(run: Run, maybeTurn: () => Value): Value {
   const { scalarChanges, fuel } = run;
+  run.openLoops++;
   maybeTurn();
   const isWorthIt = run.scalarChanges > scalarChanges && fuel - run.fuel < MAX_REPEATED_COST;
-  return isWorthIt && !run.state?.fault ? maybeTurn() : NIL;
+  if (isWorthIt && !run.state?.fault) maybeTurn();
+  run.openLoops--;
+  return NIL;
 }
 
 /** Runs `body` for each item, some of which may stand for a stretch of unknown length. */

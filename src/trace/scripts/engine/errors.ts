@@ -27,6 +27,8 @@ const FAILURE_LINEAGE = [
   "RuntimeError",
   "Err",
 ];
+const PARSE_LINEAGE =
+  "ParseError ValueError JSONDecodeError YAMLError TOMLDecodeError SyntaxError ValidationError ParserError".split(" ");
 export const IMPORT_LINEAGE = ["ImportError", "ModuleNotFoundError", "LoadError"];
 
 export function failureOf({ status, stdout }: Process, lineage: readonly string[] = FAILURE_LINEAGE): Bag {
@@ -44,6 +46,14 @@ export function raiseIfFailed(run: Run, process: Process, at: Location, lineage?
 }
 
 export const raise = (run: Run, name: string, at: Location): Value => run.jump("throw", instance(name, {}), at);
+
+/** Takes the way on which a parser raises, and the way on which it gives `result`. */
+export const mayNotParse = (run: Run, result: Value, at: Location): Value =>
+  run.branch(
+    run.derive(result),
+    () => run.jump("throw", instance("ParseError", {}, undefined, { lineage: PARSE_LINEAGE }), at),
+    () => result,
+  );
 
 /** Ends the script by an exception, so that `finally` runs and a handler can stop it. */
 export const requestExit = (run: Run, status: Value, at: Location): Value => {
@@ -84,6 +94,12 @@ export const expectsOtherErrors = (catches: readonly string[]): boolean =>
     (name) =>
       !FAILURE_LINEAGE.includes(name) && !/^(SystemExit|KeyboardInterrupt|Interrupt|TimeoutExpired)$/.test(name),
   );
+
+export function hasUnknownStatus(run: Run, { how, value }: Jump): boolean {
+  const status =
+    how === "halt" ? value : value.type === "bag" && isExitRequest(value) ? run.field(value, "code") : undefined;
+  return status?.type === "opaque" && !status.options && !isSomething(status);
+}
 
 /** Calls `end` with each status that a path out of the script can give, on a path of its own. */
 export function forStatuses(run: Run, { how, value, at }: Jump, end: (status: number) => Value): void {

@@ -2,6 +2,7 @@ import type { Source } from "../../../repo/source.ts";
 import { not, Unknown } from "../../value.ts";
 import { callMethod, invoke } from "./calls.ts";
 import { evaluateEach, evaluateIf, evaluateLogical, evaluateTry, evaluateWhile } from "./control.ts";
+import { mayNotParse } from "./errors.ts";
 import { definedMember, external, libraryBase, member, setMember } from "./members.ts";
 import { operate } from "./operators.ts";
 import { awaitValue } from "./promises.ts";
@@ -146,16 +147,14 @@ function evaluateCall(run: Run, node: CallNode, scope: Scope): Value {
 }
 
 function evaluateDiscarded(run: Run, node: NodeOf<"discard">, scope: Scope): Value {
-  const before = run.risks.parsed;
+  const before = run.parses;
   const value = evaluate(run, node.value, scope);
   if (node.value.kind === "call" && value !== NIL) noteDiscarded(run, node.value, value, node.at);
   // A file that is parsed for no other purpose is parsed to see whether that fails.
-  if (run.risks.parsed === before || value.type !== "opaque" || value.path !== "%parsed") return value;
-  return run.branch(
-    value,
-    () => run.jump("throw", opaque(value.origin, "ParseError"), run.source.locate(node.at)),
-    () => value,
-  );
+  const last = value.type === "list" ? run.items(value).at(-1) : value;
+  const result = last && (repeatsOf(last) ?? last);
+  const isValidation = run.parses > before && result?.type === "opaque" && result.path === "%parsed";
+  return isValidation ? mayNotParse(run, result, run.source.locate(node.at)) : value;
 }
 
 /** The kinds that need closures have functions of their own, so that the plain ones allocate nothing here. */

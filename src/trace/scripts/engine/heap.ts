@@ -78,6 +78,8 @@ export class Heap extends Flow {
     if (value.type === "bag" && !value.missing && value.parents.length === 0) {
       return this.entries(value, this.language.iteratesKeys ? (key) => key : (key, held) => list([key, held]));
     }
+    if (value.type === "bag" && value.lineage.includes("NamedTuple") && !value.isClass)
+      return this.entries(value, (_, held) => held);
     const origin = this.originOf([value]) || Unknown.input;
     if (value.type !== "opaque" || !value.options)
       return [repeated(opaque(origin, value.type === "opaque" ? value.path : undefined), origin)];

@@ -1,7 +1,7 @@
 import { display, Unknown } from "../../value.ts";
 import { isTooling } from "../entry.ts";
 import type { Run } from "./run.ts";
-import type { Args, Opaque } from "./values.ts";
+import { type Args, type Opaque, opaque, unite, type Value } from "./values.ts";
 
 const MODEL_SDK =
   /^(@?(openai|anthropic|OpenAI|Anthropic|RubyLLM|litellm|ollama|cohere|mistralai|groq|vertexai|langchain|llama_index|pydantic_ai|claude_agent_sdk|claude_code_sdk)|google\.(genai|generativeai)|@google\/(genai|generative-ai)|@ai-sdk\/|ai\.)/;
@@ -24,6 +24,13 @@ export const isAuthorsOwn = (path: string): boolean =>
 
 export const isKnownClient = (path: string): boolean =>
   MODEL_SDK.test(path) || NETWORK_CLIENT.test(path) || SERVICE_CLIENT.test(path);
+
+/** The result of a parser or a schema, which raises on what it cannot take. */
+export function parsed(run: Run, origin: string): Value {
+  run.parses++;
+  run.risks.parsed = unite(run.risks.parsed, origin);
+  return opaque(origin, "%parsed");
+}
 
 /** The origin of what a client of a model or of the network returns; undefined for any other library. */
 export function callLibrary(run: Run, callee: Opaque, { values, named, at }: Args): string | undefined {

@@ -47,7 +47,12 @@ function bagMember(run: Run, source: Bag, key: Value, at: Location): Value {
     .filter(([other]) => !isKnown(other) || !isKnown(name))
     .map(([, field]) => run.read(field));
   const absent =
-    source.missing?.(name) ?? (source.lineage.length > 0 && !name.startsWith("@") ? run.derive(source) : NIL);
+    source.missing?.(name) ??
+    (source.lineage.length > 0 && !name.startsWith("@")
+      ? run.derive(source)
+      : run.mayBeStored(key)
+        ? run.derive(key)
+        : NIL);
   return candidates.length === 0
     ? absent
     : joinAll(isKnown(name) ? [...candidates, absent] : candidates, run.originOf([key]) || Unknown.input);

@@ -62,7 +62,7 @@ export function contains(run: Run, container: Value, item: Value): Truth {
     const repeats = repeatsOf(held);
     return repeats ? (areEqual(run, repeats, item) === false ? false : undefined) : areEqual(run, held, item);
   });
-  return answers.includes(true) || (answers.includes(undefined) ? undefined : false);
+  return answers.includes(true) || (answers.includes(undefined) || run.mayBeStored(item) ? undefined : false);
 }
 
 const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number | boolean>> = {

@@ -80,10 +80,14 @@ export class Run extends Heap {
   qualify: ((trace: Trace) => Trace) | undefined;
   /** The origins of what was parsed, and whether the network was used, since a `try` began. */
   risks = { parsed: "", network: false };
+  /** How often it has parsed something. */
+  parses = 0;
   /** How often a variable that held a known number or flag has been assigned. */
   scalarChanges = 0;
   /** Whether the script has looked at the failed check's status. */
   sawFailure = false;
+  /** How many loops of unknown length are round the present place. */
+  openLoops = 0;
   /** How many checks it has launched. */
   launches = 0;
   fuel = FUEL;
@@ -145,6 +149,11 @@ export class Run extends Heap {
     if (!isKnown(absolute.charAt(0)) && this.originOf([path]) !== Unknown.input) return this.originOf([path]);
     const origin = this.call.workspace.originOf(absolute);
     return origin === Unknown.input && this.study.hasLaunchedCheck ? Unknown.report : origin;
+  }
+
+  /** One turn of a loop stands for many, so a key that varies may have been stored by an earlier one. */
+  mayBeStored(key: Value): boolean {
+    return this.openLoops > 0 && !isKnown(this.text(key));
   }
 
   print(text: string): void {

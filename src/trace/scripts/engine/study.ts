@@ -6,13 +6,13 @@ import { originsOf, Unknown } from "../../value.ts";
 import { mergeWrites } from "../../writes.ts";
 import type { Entry } from "../entry.ts";
 import { type Purpose, purposeOf } from "../purpose.ts";
-import { forStatuses, isAssertionError, isExitRequest } from "./errors.ts";
+import { forStatuses, hasUnknownStatus, isAssertionError, isExitRequest } from "./errors.ts";
 import type { Jump, State } from "./flow.ts";
 import type { Language } from "./language.ts";
 import { OutOfFuel, Run } from "./run.ts";
 import type { Node } from "./syntax.ts";
 import { NIL, type Value } from "./values.ts";
-import { judge, Observations } from "./verdict.ts";
+import { judge, mayBeQuestion, Observations } from "./verdict.ts";
 
 /** What a pass over the script costs the step's budget. */
 const RUN_COST = 1000;
@@ -83,6 +83,7 @@ export class Study {
   launch(run: Run, trace: Trace, at: Location): { result: Result<World>; attempt: Attempt } {
     const { world } = run;
     const isReaction = this.isReaction(run, run.stack.map((frame) => frame.at.line).join(), at);
+    for (const check of trace.checks) if (mayBeQuestion(check, at)) this.seen.questions.add(check.key);
     if (isReaction) this.noteFallback(world, trace, at);
     const [result = { world, status: 0, faulted: false, stdout: "", writes: undefined }, ...others] =
       this.experiment.launch(world, trace, isReaction);
@@ -160,6 +161,8 @@ export class Study {
     const { at } = jump;
     const endings: (Ending & { guard: string })[] = [];
     run.state = jump.state;
+    // The script has looked at the failure, and its status comes from something that is not modelled.
+    if (run.sawFailure && hasUnknownStatus(run, jump)) this.mayEndHere(run, at);
     forStatuses(run, jump, (status) => {
       const { world, guard } = run;
       const fault = run.state?.fault;

@@ -4,7 +4,7 @@ import { type Loss, lost, untraced } from "../../fate.ts";
 import { activity, allOf, type Basis, type Check, mapChecks, type Trace, via } from "../../trace.ts";
 import { Unknown } from "../../value.ts";
 import { isTestFile } from "../entry.ts";
-import { soundsLikeCheck } from "../purpose.ts";
+import { purposeOf, soundsLikeCheck } from "../purpose.ts";
 import type { Study } from "./study.ts";
 import { FOREIGN } from "./values.ts";
 
@@ -26,6 +26,8 @@ export class Observations {
   readonly swallowed: Loss[] = [];
   /** For each check whose failure leads to another tool being run, the place of that run. */
   readonly fallbacks = new Map<string, Location>();
+  /** The keys of the launched checks that are no loss if the script goes on after their failure. */
+  readonly questions = new Set<string>();
   /** A call of a library that is not known: the first, or one that sounds like a check. */
   foreign: { path: string; at: Location } | undefined;
   /** Its first request to a language model. */
@@ -130,11 +132,20 @@ function doubts(study: Study, hasChecks: boolean): Trace[] {
   ];
 }
 
-/** `grep`, `test` or `git diff --quiet`, launched by the script itself, is as often a question as a check. */
-function isQuestion({ basis, fate, chain, argv }: Check): boolean {
-  if (basis !== "assertion" || fate.outcome !== "lost" || chain.at(-1)?.path !== fate.loss.at.path) return false;
-  return fate.loss.cause !== "status-dropped" || !argv.includes("--exit-code");
+/**
+ * `grep`, `test` or `git diff --quiet`, launched at `at` by the script itself, is as often a question as a check. So is
+ * another script that does not say that it checks.
+ */
+export function mayBeQuestion({ basis, kind, fate, chain, tool, argv }: Check, at: Location): boolean {
+  if (basis !== "assertion" || fate.outcome !== "gates") return false;
+  const isScript = kind === "assertion" && /^(node|python|ruby|perl)$/.test(tool);
+  return isScript ? argv.every((arg) => purposeOf(arg, argv.slice(2)) !== "check") : chain.at(-1)?.path === at.path;
 }
+
+const isQuestion = ({ seen }: Study, { key, fate, argv }: Check): boolean =>
+  seen.questions.has(key) &&
+  fate.outcome === "lost" &&
+  (fate.loss.cause !== "status-dropped" || !argv.includes("--exit-code"));
 
 /** A script that makes something, or hands its findings to a later step, need not fail on what it finds. */
 function hasOtherAim(study: Study, { writes }: Trace): boolean {
@@ -161,7 +172,7 @@ export function judge(study: Study, launched: Trace): Trace {
   seen.publishes ||= launched.activities.some(({ role }) => role === "publish");
   // A release helper imports the product for its version.
   const isIncidental = (check: Check): boolean =>
-    isQuestion(check) || (isWorker(study) && check.basis === "run" && check.tool === language.tool);
+    isQuestion(study, check) || (isWorker(study) && check.basis === "run" && check.tool === language.tool);
   const kept = mapChecks({ ...launched, checks: launched.checks.filter((check) => !isIncidental(check)) }, (check) =>
     reconsider(study, check),
   );

@@ -70,7 +70,7 @@ export function importModule(run: Run, specifier: string, folder: string, at: Lo
       return becomeProgram(run, installedProgram(`node_modules/${name}`) ?? name, at);
     return external(
       run,
-      specifier === "node:test" ? specifier : packageName.replace(/^fs-extra$|^graceful-fs$/, "fs"),
+      specifier.startsWith("node:test") ? specifier : packageName.replace(/^fs-extra$|^graceful-fs$/, "fs"),
       at,
     );
   }

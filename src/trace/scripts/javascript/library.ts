@@ -19,6 +19,7 @@ import {
   cell,
   FALSE,
   FOREIGN,
+  instance,
   isNil,
   list,
   literal,
@@ -138,6 +139,17 @@ const CALLS: Readonly<Record<string, Model>> = {
         return NIL;
       },
     ),
+  "node:test.run": (run, { at }) => {
+    const { failed } = runTests(run, "node", at, "`run` only emits `test:fail`, and no listener sets the exit code");
+    const on = native((_, args) => {
+      if (/^test:(fail|summary|complete)$/.test(run.text(argument(args, 0))))
+        run.branch(failed, () => apply(run, argument(args, 1), [opaque(Unknown.report)], args));
+      return events;
+    });
+    const events: Value = instance("TestsStream", { on, once: on }, undefined, { missing: () => native(() => events) });
+    return events;
+  },
+  "os.platform": (run) => byOs(run, "linux", "darwin", "win32"),
   "mocha().run": (run, args) => apply(run, args.values[0], [runTests(run, "mocha", args.at).status], args),
   "process.exit": (run, args) => halt(run, args.values[0] ?? run.read(exitCodeOf(run)), args.at),
   "process.exitCode=": (run, args) => setExitCode(run, argument(args, 0), args),

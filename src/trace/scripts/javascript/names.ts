@@ -16,7 +16,7 @@ const harmlessPackages = once(
       jsonc-parser ini dotenv minimist mri arg meow yargs commander glob fast-glob globby tinyglobby fdir minimatch
       picomatch micromatch ignore find-up pathe rimraf mkdirp del cpy tmp tempy tar archiver adm-zip jszip extract-zip which
       gray-matter front-matter marked markdown-it unified cheerio handlebars mustache ejs xml2js fast-xml-parser diff
-      magic-string dayjs moment date-fns luxon uuid nanoid ramda underscore es-toolkit change-case zod execa tinyexec zx
+      magic-string dayjs moment date-fns luxon uuid nanoid ramda underscore es-toolkit change-case zod execa zx
       shelljs simple-git form-data wait-on get-port tree-kill ci-info sharp prettier ajv ajv-formats acorn typescript @babel/parser @babel/traverse @babel/types`.split(
         /\s+/,
       ),

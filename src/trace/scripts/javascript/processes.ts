@@ -199,6 +199,7 @@ const later =
 
 export const PROCESS_CALLS: Readonly<Record<string, Model>> = {
   "esbuild.buildSync": bundling("esbuild"),
+  "esbuild.context": () => instance("Context", { rebuild: native(later(bundling("esbuild"))) }),
   "esbuild.build": later(bundling("esbuild")),
   "vite.build": later(bundling("vite")),
   "tsup.build": later(bundling("tsup")),
@@ -234,8 +235,16 @@ export const PROCESS_CALLS: Readonly<Record<string, Model>> = {
   "execa execa.execa execa.$": commandTag("execa", false),
   "execa.sync execa.execaSync execa.$.sync": commandTag("execa", true),
   "execa.command execa.execaCommand @actions/exec.getExecOutput": promising("words"),
+  "nano-spawn": promising("file"),
+  "tinyexec.x tinyexec.exec": (run, args) =>
+    run.truth(run.option(args, "throwOnError") ?? FALSE) === false
+      ? resultOf(
+          run,
+          start(run, args, "file", "tinyexec only throws with `throwOnError`, and its `exitCode` is not used"),
+        )
+      : promising("file")(run, args),
   "@actions/exec.exec": promising("words", "status"),
-  "$ zx.$": commandTag("zx", false),
+  "$ zx.$ bun.$ Bun.$": commandTag("zx", false),
   "$.sync zx.$.sync": commandTag("zx", true),
   "shelljs.exec": (run, args) =>
     resultOf(run, start(run, args, "shell", "ShellJS's `exec` does not throw, and its `code` is not used")),

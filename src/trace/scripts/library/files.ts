@@ -3,6 +3,8 @@ import { derivedFrom, isKnown, Unknown } from "../../value.ts";
 import { isRunnerFile, mergeWrites } from "../../writes.ts";
 import { allArguments, apply } from "../engine/calls.ts";
 import { notePrinted } from "../engine/complaints.ts";
+import { mayNotParse } from "../engine/errors.ts";
+import { parsed } from "../engine/libraries.ts";
 import { joinPaths } from "../engine/operators.ts";
 import type { Run } from "../engine/run.ts";
 import {
@@ -19,7 +21,6 @@ import {
   repeated,
   stringOf,
   TRUE,
-  unite,
   type Value,
 } from "../engine/values.ts";
 
@@ -86,9 +87,9 @@ export const pathMethod =
 
 /** A parser of JSON, YAML or source code, which raises on what it cannot read. */
 export const parseData: Model = (run, args) => {
-  const origin = run.originOf(allArguments(args)) || Unknown.input;
-  run.risks.parsed = unite(run.risks.parsed, origin);
-  return opaque(origin, "%parsed");
+  const result = parsed(run, run.originOf(allArguments(args)) || Unknown.input);
+  // A checker that parses every file of a kind does so to see whether that fails.
+  return run.openLoops > 0 && run.study.purpose === "check" ? mayNotParse(run, result, args.at) : result;
 };
 
 export const parseFile: Model = (run, args) => parseData(run, { ...args, values: [readFile(run, args)] });

@@ -5,6 +5,7 @@ import type { CheckKind, Trace } from "../../trace.ts";
 import { activity, allOf } from "../../trace.ts";
 import { Unknown } from "../../value.ts";
 import { isTooling, lookUp, smokeRun, traceFile, traceInline } from "../entry.ts";
+import { purposeOf } from "../purpose.ts";
 import { findModule, importRoots, isProjectName } from "./modules.ts";
 import { tracePython } from "./script.ts";
 
@@ -66,7 +67,8 @@ function traceModule(call: Call, name: string, args: readonly string[]): Trace {
   const own = findModule(call, importRoots(call), name, "__main__.py");
   if (own === undefined) return isProjectName(call, name.split(".")[0] ?? "") ? smokeRun(call) : installed;
   const trace = traceFile(call, own, args, tracePython);
-  return trace.checks.length > 0 || isTooling(call.repoPath(own) ?? "") ? trace : smokeRun(call);
+  const isChore = isTooling(call.repoPath(own) ?? "") || purposeOf(own, []) === "chore";
+  return trace.checks.length > 0 || isChore ? trace : smokeRun(call);
 }
 
 export function readPython(call: Call): Trace {

@@ -120,9 +120,26 @@ function operation(piece: Piece): Node {
   const operator = inside(piece)
     .map((word) => word.text)
     .join(" ");
-  if (operator === "and" || operator === "or") return logical(operator, left, right);
   if (operator === "not in") return negation(binary("in", left, right));
   return binary(operator === "is" ? "==" : operator === "is not" ? "!=" : operator, left, right);
+}
+
+const isLogical = (piece: Piece): boolean =>
+  piece.name === "UnaryExpression"
+    ? part(piece, 0).text === "not"
+    : piece.name === "BinaryExpression" && /^(and|or)$/.test(part(piece, 1).text);
+
+const logicalWords = (piece: Piece): Piece[] => (isLogical(piece) ? piece.parts.flatMap(logicalWords) : [piece]);
+
+/** The grammar reads `not a and b` as `not (a and b)`, so these three operators are grouped anew. */
+function condition(piece: Piece): Node {
+  const factor = ([first = NO_PIECE, ...rest]: readonly Piece[]): Node =>
+    rest.length > 0 ? negation(factor(rest)) : expression(first);
+  const chain = (words: readonly Piece[], operator: "and" | "or", operand: (words: Piece[]) => Node): Node =>
+    splitAt(words, operator)
+      .map(operand)
+      .reduce((left, right) => logical(operator, left, right));
+  return chain(logicalWords(piece), "or", (term) => chain(term, "and", factor));
 }
 
 function subscript(piece: Piece): Node {
@@ -184,9 +201,9 @@ export function expression(piece: Piece): Node {
     case "MemberExpression":
       return subscript(piece);
     case "BinaryExpression":
-      return operation(piece);
+      return isLogical(piece) ? condition(piece) : operation(piece);
     case "UnaryExpression":
-      if (part(piece, 0).text === "not") return negation(child(1));
+      if (isLogical(piece)) return condition(piece);
       if (/^[+ ]$/.test(part(piece, 0).text)) return child(1);
       return part(piece, 0).text === "-" ? binary("-", constant(0), child(1)) : derived([child(1)]);
     case "ConditionalExpression":

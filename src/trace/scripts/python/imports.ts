@@ -50,6 +50,14 @@ export function loadModule(run: Run, file: string, name: string, at: Location): 
 /** The folders that the script has put on `sys.path`. */
 export const addedRoots = (run: Run): string[] => run.singleton("sys.path", (): string[] => []);
 
+/** A module that is loaded by its path. */
+export function importPath(run: Run, file: string, at: Location): Value {
+  const inRepo = run.call.repoPath(file);
+  const name = posix.basename(file, ".py");
+  if (inRepo === undefined) return opaque(FOREIGN);
+  return isTooling(inRepo) ? loadModule(run, file, name, at) : loadProduct(run, name, at);
+}
+
 function importModule(run: Run, name: string, at: Location): Value {
   const { call } = run;
   const [root = ""] = name.split(".");
@@ -68,8 +76,11 @@ function importModule(run: Run, name: string, at: Location): Value {
       : [...addedRoots(run), posix.dirname(entry ?? `${call.cwd}/-`)];
   if (dots === 0 && isProjectName(call, root)) return loadProduct(run, name, at);
   const file =
-    findModule(call, dots > 0 ? beside : [...beside, ...importRoots(call)], name.slice(dots)) ??
-    (dots > 0 || isHarmless(root) || isKnownClient(root) ? undefined : findMemberModule(call, name));
+    findModule(
+      call,
+      dots > 0 ? beside : [...beside, ...run.singleton("import roots", () => importRoots(call))],
+      name.slice(dots),
+    ) ?? (dots > 0 || isHarmless(root) || isKnownClient(root) ? undefined : findMemberModule(call, name));
   if (file === undefined) {
     const isFolder = dots > 0 || (isTooling(`${root}/`) && call.kind(name.replaceAll(".", "/")) === "folder");
     return isFolder ? bag({}, { lineage: ["module"], missing: () => opaque(FOREIGN) }) : installed();

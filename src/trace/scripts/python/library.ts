@@ -61,7 +61,7 @@ import {
 } from "../library/texts.ts";
 import { argumentParser } from "./argparse.ts";
 import { CLICK_CALLS } from "./click.ts";
-import { addedRoots, importName } from "./imports.ts";
+import { addedRoots, importName, importPath } from "./imports.ts";
 import { isHarmless } from "./names.ts";
 import { PROCESS_CALLS } from "./processes.ts";
 import { TYPER_CALLS } from "./typer.ts";
@@ -145,6 +145,13 @@ const CALLS: Readonly<Record<string, Model>> = {
   isinstance: (run, args) => isInstance(run, argument(args, 0), argument(args, 1)),
   getattr: (run, args) => member(run, argument(args, 0), argument(args, 1), args.at),
   "globals locals": () => opaque(FOREIGN),
+  "dataclasses.field": (run, args) => {
+    const factory = run.option(args, "default_factory");
+    return factory ? apply(run, factory, [], args) : (run.option(args, "default") ?? NIL);
+  },
+  "importlib.util.spec_from_file_location": (_, args) => instance("ModuleSpec", { origin: argument(args, 1) }),
+  "importlib.util.module_from_spec": (run, args) =>
+    importPath(run, run.resolve(member(run, argument(args, 0), literal("origin"), args.at)), args.at),
   "typing.cast": (_, args) => argument(args, 1),
   "textwrap.dedent os.path.normpath os.path.expanduser os.path.relpath copy.copy copy.deepcopy": first,
   "functools.partial": (run, { values: [target = NIL, ...bound], named }) =>
@@ -196,6 +203,7 @@ const METHODS: Readonly<Record<string, Method>> = {
   with_name: pathMethod((run, args) =>
     literal(`${posix.dirname(run.text(argument(args, 0)))}/${run.text(argument(args, 1))}`),
   ),
+  ".value": (_, self) => (self.type === "literal" ? self : undefined),
   ".parents": (run, self) =>
     textList([1, 2, 3, 4].map((steps) => posix.join(run.text(self), "../".repeat(steps), "."))),
   touch: pathMethod((run, args) => writeText(run, argument(args, 0), "", args.at)),
