@@ -40,7 +40,9 @@ export const configuredFolders = (workspace: Workspace): ReadonlyMap<string, Bui
 export function findBuildFolder(call: Call, folder: string): BuildFolder | undefined {
   const path = call.resolve(folder);
   const [, configured] =
-    [...configuredFolders(call.workspace)].findLast(([known]) => `${path}/`.startsWith(`${known}/`)) ?? [];
+    [...configuredFolders(call.workspace)]
+      .sort(([a], [b]) => b.length - a.length)
+      .find(([known]) => `${path}/`.startsWith(`${known}/`)) ?? [];
   if (configured) return configured;
   const listFile = [path, call.cwd, WORKSPACE_ROOT]
     .map((cwd) => call.with({ cwd }).findUp("CMakeLists.txt", "meson.build", "build.ninja", "BUILD.gn"))

@@ -1,19 +1,36 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Call } from "../../call.ts";
-import type { Workspace } from "../../workspace.ts";
+import type { Fact, Workspace } from "../../workspace.ts";
 
-/** What one command leaves behind for later ones of the same job: a configured folder, a built image. */
+interface Note<T> {
+  readonly name: string;
+  readonly value: T;
+  readonly fact: Fact;
+}
+
+/**
+ * What one command leaves behind for later ones of the same job: a configured folder, a built image. Each step gets a
+ * copy of the workspace, so the values are kept with the repository, and a workspace's facts say which of them hold.
+ */
 export class JobMemory<T> {
-  private readonly byJob = new WeakMap<Workspace, Map<string, T>>();
-
   constructor(private readonly subject: string) {}
 
   set({ workspace, at }: Call, name: string, value: T): void {
-    this.byJob.set(workspace, new Map(this.all(workspace)).set(name, value));
-    // A new fact keeps the tracer from reusing what it traced before.
-    workspace.learn(`reader ${this.subject} ${name} ${at.path}:${at.line}`, at);
+    const notes = this.notes(workspace);
+    const namesakes = notes.filter((note) => note.name === name);
+    // Matrix legs that leave the same value learn the same fact, and so go on sharing their traces.
+    let current = namesakes.find((note) => isDeepStrictEqual(note.value, value));
+    if (!current) notes.push((current = { name, value, fact: `reader ${this.subject} ${notes.length}` }));
+    for (const note of namesakes) if (note !== current) workspace.forget(note.fact);
+    workspace.learn(current.fact, at);
   }
 
   all(workspace: Workspace): ReadonlyMap<string, T> {
-    return this.byJob.get(workspace) ?? new Map<string, T>();
+    const holding = this.notes(workspace).filter(({ fact }) => workspace.since(fact));
+    return new Map(holding.map(({ name, value }) => [name, value]));
+  }
+
+  private notes({ repo }: Workspace): Note<T>[] {
+    return repo.remember(this, "", () => []);
   }
 }
