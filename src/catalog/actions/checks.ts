@@ -173,7 +173,7 @@ export const checkingActions: readonly Action[] = [
     switches: [{ when: ["with:continue_on_error"], effect: "verdict-off" }],
   },
   { uses: ["quarto-dev/quarto-actions/render"], tool: "quarto", kind: "docs" },
-  { uses: ["andresz1/size-limit-action"], tool: "size-limit", kind: "package" },
+  { uses: ["{andresz1,eskimojo14}/size-limit-action"], tool: "size-limit", kind: "package" },
   {
     uses: ["treosh/lighthouse-ci-action"],
     tool: "lhci",
@@ -188,7 +188,7 @@ export const checkingActions: readonly Action[] = [
   },
   { uses: ["grafana/{k6-action,run-k6-action}"], tool: "k6", kind: "test" },
   {
-    uses: ["benchmark-action/github-action-benchmark"],
+    uses: ["{benchmark-action,rhysd,seanmonstar}/github-action-benchmark"],
     kind: "test",
     switches: [{ unless: ["with:fail-on-alert"], role: "report" }],
   },
@@ -290,4 +290,7 @@ export const checkingActions: readonly Action[] = [
     uses: ["{rinchsan/renovate-config-validator,suzuki-shunsuke/github-action-renovate-config-validator}"],
     kind: "lint",
   },
+  { uses: ["chainguard-dev/actions/{donotsubmit,trailing-space,eof-newline,boilerplate}"], kind: "lint" },
+  { uses: ["raisedevs/find-trailing-whitespace, harupy/find-trailing-whitespace"], kind: "lint" },
+  { uses: ["sigstore/sigstore-conformance"], kind: "test" },
 ];

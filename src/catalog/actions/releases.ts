@@ -24,6 +24,7 @@ export const releaseActions: readonly Action[] = [
       "lando/code-sign-action, sslcom/esigner-codesign, digicert/ssm-code-signing, r0adkll/sign-android-release, readmeio/rdme",
       "bump-sh/github-action, algolia/algoliasearch-crawler-github-actions, transifex/cli-action, dflook/terraform-{apply,destroy}",
       "astral-sh/attest-action, popsiclestick/gist-sync-action, exuanbo/actions-deploy-gist, nxtlvlsoftware/git-subtree-action",
+      "laminas/automatic-releases, yyx990803/release-tag",
     ],
   },
   {
@@ -74,6 +75,7 @@ export const releaseActions: readonly Action[] = [
       "scala-steward-org/scala-steward-action, gradle-update/update-gradle-wrapper-action, updatecli/updatecli-action, browniebroke/pre-commit-autoupdate-action",
       "akhilmhdh/contributors-readme-action, lowlighter/metrics, crazy-max/ghaction-dump-context, lhotari/action-upterm, runs-on/action",
       "jamesives/github-sponsors-readme-action, rickstaa/top-issues-action, octoguide/bot, joshuakgoldberg/{octoguide,all-contributors-auto-action}",
+      "akkjon/close-milestone, wyrihaximus/github-action-create-milestone, slashgear/action-check-pr-title, chainguard-dev/actions/kind-diag",
       "patrickedqvist/wait-for-vercel-preview, jakepartusch/wait-for-netlify-action, ifaxity/wait-on-action, jakejarvis/wait-action",
       "scientific-python/circleci-artifacts-redirector-action, larsoner/circleci-artifacts-redirector-action, matteogabriele/agentscan-action",
       "gsactions/commit-message-checker, ytanikin/{prconventionalcommits,pr-conventional-commits}, morrisoncole/pr-lint-action, christophebedard/dco-check",

@@ -45,7 +45,7 @@ export const machineTools: readonly Tool[] = [
   {
     role: "provision",
     commands: [
-      "dotnet-install.sh, rustup-init.sh, get-pip.py, nodenv, nvs, nodeenv, plenv, perlbrew, phpenv, kerl, kiex, juliaup, elan",
+      "dotnet-install.sh, dotnet-install.ps1, rustup-init.sh, get-pip.py, nodenv, nvs, nodeenv, plenv, perlbrew, phpenv, kerl, kiex, juliaup, elan",
       "choosenim, zvm, espup, solc-select, svm, tgenv, tenv, pkgx install, eget, ubi, hermit install, aqt, aqtinstall, rig, ghc-pkg",
       "cs {install,setup,fetch}, coursier {install,setup,fetch}, gu install, pear, pie install, git-crypt, gclient, repo {init,sync}",
       "pyodide {xbuildenv,venv,config}, patchright install, selenium-manager, browsers install, electron-rebuild, install-app-deps",

@@ -189,7 +189,9 @@ export const nativeTools: readonly Tool[] = [
     role: "bookkeeping",
   },
   {
-    commands: ["gcov, lcov, genhtml, llvm-cov, llvm-profdata, grcov, fastcov"],
+    commands: [
+      "abi-dumper, abi-monitor, abi-tracker, abidw, gcov, lcov, genhtml, llvm-cov, llvm-profdata, grcov, fastcov",
+    ],
     role: "report",
     output: ["-o", "--output-file"],
   },
@@ -270,5 +272,24 @@ export const nativeTools: readonly Tool[] = [
     commands: ["meziantou.validate-nuget-package, dotnet-validate package"],
     kind: "package",
     docs: "https://github.com/NuGetPackageExplorer/NuGetPackageExplorer",
+  },
+  {
+    commands: ["adb"],
+    kind: "test",
+    docs: "https://developer.android.com/tools/adb",
+    switches: [
+      {
+        when: ["arg:*/data/local/*|*instrument*"],
+        and: ["arg:shell"],
+        effect: "undecided",
+        detail: "what `adb shell` runs on the device is not followed",
+      },
+      { role: "provision" },
+    ],
+  },
+  {
+    commands: ["abi-compliance-checker"],
+    kind: "compatibility",
+    docs: "https://lvc.github.io/abi-compliance-checker/",
   },
 ];

@@ -136,7 +136,14 @@ export const rubyAndPhpTools: readonly Tool[] = [
     filter: { by: ["--filter"], files: ["**/*.{php,phpt}"] },
     switches: [
       {
-        when: ["--list-tests", "--list-suites", "--list-groups", "--migrate-configuration", "arg:install"],
+        when: [
+          "--list-tests",
+          "--list-suites",
+          "--list-groups",
+          "--migrate-configuration",
+          "--warm-coverage-cache",
+          "arg:install",
+        ],
         role: "bookkeeping",
       },
       { when: [`--filter=${NO_TEST_NAMES}`], role: "provision" },
@@ -286,4 +293,5 @@ export const rubyAndPhpTools: readonly Tool[] = [
   },
   { commands: ["phparkitect check"], kind: "lint", docs: "https://github.com/phparkitect/arkitect" },
   { commands: ["twigcs"], kind: "lint", docs: "https://github.com/friendsoftwig/twigcs" },
+  { commands: ["yard-lint"], kind: "lint", docs: "https://github.com/mensfeld/yard-lint" },
 ];

@@ -177,7 +177,7 @@ export const rustTools: readonly Tool[] = [
     docs: "https://doc.rust-lang.org/cargo/commands/cargo-doc.html",
   },
   {
-    commands: ["cargo {package,deb,generate-rpm,wix,dist build}"],
+    commands: ["cargo {package,deb,generate-rpm,wix,dist build}, dist build"],
     kind: "package",
     status: 101,
     docs: "https://doc.rust-lang.org/cargo/commands/cargo-package.html",
@@ -284,7 +284,12 @@ export const rustTools: readonly Tool[] = [
     ],
     role: "bookkeeping",
   },
-  { commands: ["cargo {release,yank,owner,workspaces publish,dist}, release-plz"], role: "publish" },
+  {
+    commands: [
+      "cargo {release,yank,owner,workspaces publish,dist}, release-plz, dist {host,plan,manifest,print-upload-files-from-manifest}",
+    ],
+    role: "publish",
+  },
   {
     commands: ["cargo {hack,minimal-versions,all-features,ndk,xwin,auditable}, cross"],
     wraps: { prefix: ["cargo"] },

@@ -83,7 +83,17 @@ export const wrapperTools: readonly Tool[] = [
   {
     commands: ["dotnet-coverage collect"],
     wraps: { shell: true },
-    valued: ["-f", "--output-format", "-o", "--output", "-s", "--settings"],
+    valued: [
+      "-f",
+      "--output-format",
+      "-o",
+      "--output",
+      "-s",
+      "--settings",
+      "--session-id",
+      "--log-file",
+      "--log-level",
+    ],
   },
   { commands: ["codspeed run"], wraps: { shell: true }, valued: ["--mode", "-m", "--token"] },
   { commands: ["build-wrapper-linux-x86-64"], wraps: {}, valued: ["--out-dir"] },

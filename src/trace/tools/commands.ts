@@ -1,4 +1,5 @@
 import type { Call } from "../call.ts";
+import { traceOwnProgram } from "../executable.ts";
 import { activity, type Trace } from "../trace.ts";
 import { anyTerm } from "./conditions.ts";
 import { foreignGoCommand } from "./go-run.ts";
@@ -32,6 +33,9 @@ export function traceCommand(outer: Call): Trace | undefined {
   if (!match) return traceUncatalogued(outer);
 
   const { entry, tool } = match;
+  // In its own repository, a program that the job has built is run to test it, whatever it does elsewhere.
+  const own = entry.role && outer.workspace.since("built") && traceOwnProgram(outer.with({ argv: [program, ...args] }));
+  if (own) return own;
   const facts = new ToolFacts(outer, entry, match.args);
   const { call } = facts;
   if (entry.builds && anyTerm(entry.builds, facts).holds) call.workspace.learn("built", call.at);

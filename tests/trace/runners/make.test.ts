@@ -98,6 +98,8 @@ describe("make, where it cannot be run", () => {
     ["a generated makefile with -i", "make -C build -i test", { "CMakeLists.txt": "" }, ["make lost ignored"]],
     ["a target of Makefile.am", "make -C bld lint", { "configure.ac": "", "Makefile.am": "if A\nB = 1\nendif\nlint:\n\tcd $(srcdir) && ruff check\n" }, ["ruff gates"]],
     ["another project's sources", "cd zlib-1.3 && make test", { "configure.ac": "" }, ["make untraced outside-repository"]],
+    ["a compiler that is looked up", "make", makefile("CC := $(shell uname -m)\nall:\n\t$(CC) a.c"), ["cc gates"]],
+    ["a target of CMake's", "cmake -B out && make -C out style", { "CMakeLists.txt": "add_custom_target(style COMMAND cpplint a.cc)" }, ["cpplint gates"]],
     ["no makefile", "make test", {}, ["make untraced missing-file"]],
   ])("%s", ([, command, files, expected]) => {
     expect(fates(traceStep(command, files))).toEqual(expected);

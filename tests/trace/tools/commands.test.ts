@@ -120,3 +120,9 @@ test("a check leads back to its entry", () => {
   expect(docsOf(entry)).toContain("formatter");
   expect(configPlaces(entry)).toContainEqual({ file: "pyproject.toml", table: ["tool", "ruff"] });
 });
+
+test("a program that is plumbing elsewhere is the product in its own repository, once built", () => {
+  const files = { "go.mod": "module example.com/cosign\n" };
+  expect(fates(traceStep("go build . && ./cosign verify image", files))).toEqual(["go gates", "cosign gates"]);
+  expect(fates(traceStep("cosign verify image", files))).toEqual([]);
+});

@@ -32,6 +32,8 @@ test.for([
   [`make; ${CLONE} && cmake -B out && cmake --build out`, ["make gates", "cmake untraced outside-repository"]],
   ["make dist; tar xf wire-1.0.tar.gz; cd wire-1.0; ./configure; make check", ["make gates", "make gates"]],
   ['cd "$(frobnicate --help)/build"; make', ["make gates"]],
+  ["adb shell getprop", []],
+  ["adb shell /data/local/tmp/tests", ["adb untraced depends-on-unknown"]],
   ["./build.sh", ["build.sh untraced missing-file"]],
 ])("%s", ([script, expected]) => {
   expect(fates(traceStep(script, files)).sort()).toEqual(expected.sort());

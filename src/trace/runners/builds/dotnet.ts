@@ -54,7 +54,7 @@ function run(call: Call, line: readonly string[]): Trace {
     args.value("--project", "-p", "--file") ?? args.operands.find((word) => /\.(cs|dll)$/.test(word)) ?? ".";
   if (program.endsWith(".cs") && call.source(program)?.text.includes("Cake.Sdk")) return traceCake(call, program, line);
   if (!isKnown(program)) return unknownTask(call, "project", program);
-  if (/(^|[/\\])_?(build|targets)(\.\w+proj|\.cs|[/\\]?$)/i.test(program)) {
+  if (/(^|[/\\.])_?(build|targets)(\.\w+proj|\.cs|[/\\]?$)/i.test(program)) {
     return call.unknown("unsupported-syntax", `\`${program}\` is a build written in C#`);
   }
   return call.check({ tool: "dotnet", kind: "smoke", basis: "run" });

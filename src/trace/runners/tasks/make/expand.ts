@@ -22,6 +22,12 @@ export interface Effects {
   mayBeSet(name: string): boolean;
 }
 
+/** However a makefile finds these, they name a compiler. */
+const COMPILERS = new Map([
+  ["CC", "cc"],
+  ["CXX", "g++"],
+]);
+
 const MAX_LIST = 1_000_000;
 
 export class Expander {
@@ -67,7 +73,8 @@ export class Expander {
   variable(name: string, scope: Scope): string {
     const variable = scope.get(name);
     if (!variable) return !isKnown(name) || this.effects.mayBeSet(name) ? derivedFrom(name) : "";
-    return variable.isRecursive ? this.once(name, () => this.text(variable.value, scope)) : variable.value;
+    const value = variable.isRecursive ? this.once(name, () => this.text(variable.value, scope)) : variable.value;
+    return (isKnown(value.slice(-1)) ? undefined : COMPILERS.get(name)) ?? value;
   }
 
   /** Whether two texts are equal; where that is unknown, as this run supposes. */

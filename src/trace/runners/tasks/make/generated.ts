@@ -3,6 +3,8 @@ import type { Call } from "../../../call.ts";
 import { activity, failingWith, ignoring, skipping, type Trace } from "../../../trace.ts";
 import { display, isKnown } from "../../../value.ts";
 import { WORKSPACE_ROOT } from "../../../workspace.ts";
+import { configuredFolders } from "../../builds/build-folders.ts";
+import { buildTargets } from "../../builds/cmake/targets.ts";
 import { BUILD_FOLDER, isDependencyBuild, isForeign } from "../../common/foreign-sources.ts";
 import { inOrder } from "../commands.ts";
 import type { MakeOptions } from "./options.ts";
@@ -41,6 +43,7 @@ export function traceGenerated(call: Call, { goals, letters }: MakeOptions, from
     const asked = call.with({ argv: ["make", goal] });
     const kind = goal === "all" ? "compile" : TESTS.test(goal) ? "test" : PACKAGING.test(goal) ? "package" : undefined;
     if (kind) return underFlags(asked.check({ tool: "make", kind }));
+    if (configuredFolders(call.workspace).has(call.cwd)) return underFlags(buildTargets(call, "make", ".", [goal]));
     const template = findTemplate(
       call,
       parentPath(call.findUp("configure.ac", "configure.in", "configure") ?? generator),
