@@ -29,10 +29,12 @@ export const syntaxCheck = (call: Call): Trace => call.check({ tool: call.progra
 
 /** `npm` for `node_modules/npm/bin/npm-cli.js`, and `phpunit` for `vendor/bin/phpunit`. */
 export function installedProgram(path: string): string | undefined {
-  const [, command, scope, name] =
-    /(?:^|\/)(?:(?:node_modules\/\.bin|vendor\/bin)\/([^/]+)$|node_modules\/(@[^/]+\/)?([^/]+)\/)/.exec(path) ?? [];
+  const [, command, packaged, scope, name] =
+    /(?:^|\/)(?:(?:node_modules\/\.bin|vendor\/bin)\/([^/]+)$|vendor\/[\w-]+\/[\w-]+\/(?:bin\/)?([\w-]+)$|node_modules\/(@[^/]+\/)?([^/]+)\/)/.exec(
+      path,
+    ) ?? [];
   if (name === "typescript") return "tsc";
-  return command ?? (scope && /^(cli|test|core)$/.test(name ?? "") ? scope.slice(1, -1) : name);
+  return command ?? packaged ?? (scope && /^(cli|test|core)$/.test(name ?? "") ? scope.slice(1, -1) : name);
 }
 
 /** A script file that the repository does not hold. */

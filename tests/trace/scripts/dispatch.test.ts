@@ -80,6 +80,15 @@ test.each([
   expect(fates(traceStep("node unit.mjs", files))).toEqual([expected]);
 });
 
+test.each([
+  "with (Path('a') / 'b').open() as file:",
+  "with pair() as (first, second):",
+  "match sys.argv and sys.argv[0]:\n  case str() | int():",
+])("Python that the grammar lacks is read: %s", (head) => {
+  const script = `import subprocess, sys\nfrom pathlib import Path\n${head}\n    subprocess.check_call(['pytest'])\n`;
+  expect(fates(traceStep("python ci.py", { "ci.py": script }))).toEqual(["pytest gates"]);
+});
+
 test("a check that is raised on one path and dropped on another is in doubt", () => {
   const script =
     "import os, subprocess\nif os.getpid():\n    subprocess.check_call(['pytest'])\nelse:\n    subprocess.call(['pytest'])\n";

@@ -140,6 +140,12 @@ test.each([
   ["scripts/notify.py", "import mystery\nmystery.send()", []],
   ["scripts/notify.py", "import mystery\nmystery.validate()", UNKNOWN],
   ["scripts/triage.py", "import os, shop\nshop.label(os.environ.get('GITHUB_TOKEN'))", []],
+  ["scripts/bump.py", "names = {}\nexec(open('README.md').read(), names)\nprint(names['version'])", []],
+  [
+    "scripts/copies.py",
+    "import subprocess\nassert subprocess.check_output(['ruff', 'format', '-']) == open('README.md').read()",
+    ["assertion/assertion gates"],
+  ],
   ["scripts/news.py", "import tweepy\ntweepy.Client().me()", []],
   ["scripts/demo.py", "import member\nmember.go()", ["smoke/run gates"]],
 ])("what %s is for", (command, script, expected) => {

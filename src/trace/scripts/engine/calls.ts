@@ -113,9 +113,9 @@ export const allArguments = ({ values, named }: Args): readonly Value[] => (name
 
 /** Methods that put their arguments into their receiver. */
 const STORES = /^(append|extend|add|push|<<|update|put|set|setdefault|insert|concat|\[\]=)$/;
-/** Methods whose function only runs when something goes wrong or someone interrupts, unless it awaits data. */
+/** Methods whose function only runs when something goes wrong or someone interrupts, unless it reads a file. */
 const LISTENS = /^(on|once|addListener|addEventListener|signal|trap)$/;
-const DATA_EVENT = /^(line|data|end|close|finish|response)$/;
+const DATA_EVENT = /^(line|data|end|close)$/;
 /** Methods of schemas, which raise on data that does not fit. */
 const VALIDATES = /^(validate|model_validate(_json)?|check_schema)$/;
 
@@ -136,7 +136,8 @@ function callUnmodelled(run: Run, callee: Opaque, name: string, args: Args): Val
 
   const contents = { origin: "" };
   if (!isForeign && VALIDATES.test(name) && inputs.length > 0) return parsed(run, origin);
-  if (!LISTENS.test(name) || DATA_EVENT.test(stringOf(inputs[0]) ?? "")) callBack(run, path, origin, contents, args);
+  const readsFile = callee.origin.includes(Unknown.repository) && DATA_EVENT.test(stringOf(inputs[0]) ?? "");
+  if (!LISTENS.test(name) || readsFile) callBack(run, path, origin, contents, args);
   return { type: "opaque", origin, path: callee.path && `${callee.path}()`, contents };
 }
 

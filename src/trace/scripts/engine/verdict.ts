@@ -100,9 +100,11 @@ function assertions(study: Study): Trace[] {
   return [...found.values()];
 }
 
+const isRewrite = ({ fate }: Check): boolean => fate.outcome === "lost" && fate.loss.cause === "rewrites";
+
 /** A script that goes by another tool, or by this one's output or report, has not lost the verdict with the status. */
 function reconsider({ seen }: Study, check: Check): Check {
-  if (check.fate.outcome !== "lost" || check.fate.loss.cause === "rewrites") return check;
+  if (check.fate.outcome !== "lost" || isRewrite(check)) return check;
   const fallback = seen.fallbacks.get(check.key);
   if (fallback) {
     const detail = "its failure makes the script run another check, which may or may not find the same defect";
@@ -170,14 +172,16 @@ export function judge(study: Study, launched: Trace): Trace {
     );
   }
   seen.publishes ||= launched.activities.some(({ role }) => role === "publish");
-  // A release helper imports the product for its version.
+  const own = assertions(study);
+  // A release helper imports the product for its version, and a checker formats what it compares.
   const isIncidental = (check: Check): boolean =>
-    isQuestion(study, check) || (isWorker(study) && check.basis === "run" && check.tool === language.tool);
+    isQuestion(study, check) ||
+    (isRewrite(check) && own.length > 0) ||
+    (isWorker(study) && check.basis === "run" && check.tool === language.tool);
   const kept = mapChecks({ ...launched, checks: launched.checks.filter((check) => !isIncidental(check)) }, (check) =>
     reconsider(study, check),
   );
 
-  const own = assertions(study);
   const checks = [...kept.checks, ...own.flatMap((trace) => trace.checks)];
   const [loss] = checks.some(({ basis }) => basis !== "run") || hasOtherAim(study, launched) ? [] : seen.swallowed;
   if (loss)

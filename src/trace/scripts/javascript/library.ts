@@ -6,7 +6,6 @@ import { noteSwallowed } from "../engine/complaints.ts";
 import { halt, raise } from "../engine/errors.ts";
 import { mergeBags } from "../engine/evaluate.ts";
 import { type Getter, type Language, once } from "../engine/language.ts";
-import { isKnownClient } from "../engine/libraries.ts";
 import { external, member } from "../engine/members.ts";
 import { operate } from "../engine/operators.ts";
 import { awaitValue, promiseOf } from "../engine/promises.ts";
@@ -18,7 +17,6 @@ import {
   type Cell,
   cell,
   FALSE,
-  FOREIGN,
   instance,
   isNil,
   list,
@@ -53,7 +51,7 @@ import {
 } from "../library/texts.ts";
 import { COMMAND_LINE_CALLS, commanderProgram } from "./command-lines.ts";
 import { importModule } from "./imports.ts";
-import { isAnalyser, isHarmless } from "./names.ts";
+import { originOfLibrary } from "./names.ts";
 import { PROCESS_CALLS } from "./processes.ts";
 import { allSettled, forEachUnawaited, newPromise, promisify } from "./promises.ts";
 
@@ -272,6 +270,5 @@ export const javaScript = once((): Language => ({
   calls: table(CALLS, PROCESS_CALLS, COMMAND_LINE_CALLS),
   values: table(VALUES),
   methods: table(LIST_METHODS, DICTIONARY_METHODS, TEXT_METHODS, METHODS),
-  originOf: (path) =>
-    isAnalyser(path) ? Unknown.repository : isHarmless(path) || isKnownClient(`${path}.`) ? Unknown.input : FOREIGN,
+  originOf: originOfLibrary,
 }));

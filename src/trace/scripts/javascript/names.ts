@@ -1,11 +1,14 @@
 import { isBuiltin } from "node:module";
+import { Unknown } from "../../value.ts";
 import { once } from "../engine/language.ts";
+import { isKnownClient } from "../engine/libraries.ts";
+import { FOREIGN } from "../engine/values.ts";
 
 const GLOBAL =
   /^([A-Z]\w*|%\w+|console|context|global(This)?|performance|crypto|parse(Int|Float)|is(NaN|Finite)|(en|de)codeURI(Component)?|atob|btoa|(set|clear)(Timeout|Interval|Immediate)|argv|sleep|echo|[\uFDD0-\uFDD8]+)$/;
 
 const FAMILY =
-  /^(@(actions|clack|inquirer|manypkg|changesets|iarna|npmcli|std)\/|(lodash|conventional|remark|rehype|mdast|unist|csv|ansi|cli|p)([.-]|$))/;
+  /^(@(actions|clack|inquirer|manypkg|changesets|iarna|npmcli|std)\/|(lodash|conventional|remark|rehype|mdast|unist|csv|ansi|cli|strip|escape|p)([.-]|$))/;
 
 /** Packages that compute, format, pack or wait, and are no check in themselves. */
 const harmlessPackages = once(
@@ -24,10 +27,17 @@ const harmlessPackages = once(
 );
 
 /** Packages that report on the repository's files, and leave the verdict to their caller. */
-export const isAnalyser = (name: string): boolean =>
+const isAnalyser = (name: string): boolean =>
   /^(eslint|stylelint|markdownlint|publint|madge|dependency-cruiser|license-checker|linkinator|ts-morph|@arethetypeswrong\/core)$/.test(
     name,
   );
 
-export const isHarmless = (name: string): boolean =>
-  GLOBAL.test(name) || harmlessPackages().has(name) || FAMILY.test(name) || isBuiltin(name);
+/** What a page shows is the product's, and a step in a browser may also fail by itself. */
+const drivesBrowser = (name: string): boolean => /^(playwright|puppeteer)(-core|-chromium)?$/.test(name);
+
+export function originOfLibrary(name: string): string {
+  if (GLOBAL.test(name) || harmlessPackages().has(name) || FAMILY.test(name)) return Unknown.input;
+  if (isBuiltin(name) || isKnownClient(`${name}.`)) return Unknown.input;
+  if (isAnalyser(name)) return Unknown.repository;
+  return drivesBrowser(name) ? FOREIGN + Unknown.product : FOREIGN;
+}

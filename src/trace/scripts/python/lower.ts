@@ -28,6 +28,7 @@ import {
 } from "../engine/syntax.ts";
 import { inside, named, NO_PIECE, part, type Piece, splitAt } from "../lezer.ts";
 import { call, expression, expressions, parameters } from "./expressions.ts";
+import { dotted, imports } from "./lower-imports.ts";
 import { parsePython } from "./parse.ts";
 
 interface Context {
@@ -55,26 +56,6 @@ function clauses(piece: Piece): { keyword: string; head: Piece[]; body: Piece; a
     if (inner.name !== "async") words = inner.name === "Body" ? [] : [...words, inner];
   }
   return found;
-}
-
-const dotted = (pieces: readonly Piece[]): string => pieces.map(({ text }) => text).join("");
-
-function imports(piece: Piece): Node {
-  const at = piece.from;
-  const split = piece.parts.findIndex(({ name }) => name === "import");
-  const from = dotted(piece.parts.slice(1, Math.max(1, split)));
-  const names = piece.parts.slice(split + 1).filter(({ name }) => name !== "(" && name !== ")");
-  return sequence(
-    splitAt(names, ",").map((group) => {
-      const [name = "", alias] = splitAt(group, "as").map(dotted);
-      if (from) return assignment(variable(alias ?? name), intrinsic("%import", [constant(from), constant(name)], at));
-      const bound = alias === undefined ? (name.split(".")[0] ?? "") : name;
-      return sequence([
-        intrinsic("%import", [constant(name)], at),
-        assignment(variable(alias ?? bound), intrinsic("%import", [constant(bound)], at)),
-      ]);
-    }),
-  );
 }
 
 const yields = (piece: Piece): boolean =>

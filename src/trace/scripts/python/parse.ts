@@ -16,6 +16,8 @@ const REWRITES: readonly (readonly [RegExp, (match: string, ...groups: string[])
   [/\bwith (?=\(.*\)\.\w)/g, () => "with+"],
   // `with pair() as (a, b):`
   [/ as (\([\w, ]+\))(?= *[:,])/g, (_, names) => ` as ${asName(names)}`],
+  // `match a and b:`, whose subject becomes unknown.
+  [/^([ \t]*match )(.* (?:and|or|:=) .*)(?=:\n\s*case )/gm, (_, keyword, subject) => keyword + asName(subject)],
   // `case Class():`
   [/^[ \t]*case .*:/gm, (line) => line.replace(/\b\(\)/g, asName)],
 ];

@@ -106,6 +106,9 @@ const executor: Model = (run) =>
     ),
   });
 
+const runUnknownCode: Model = (run, { at }) =>
+  run.doubt("dynamic-command", "the script runs code that is only known at run time", at);
+
 export const PROCESS_CALLS: Readonly<Record<string, Model>> = {
   "subprocess.run": (run, args) => {
     const process = launchFirst(
@@ -196,8 +199,12 @@ export const PROCESS_CALLS: Readonly<Record<string, Model>> = {
     );
     return instance("Thread", { start });
   },
-  "exec runpy.run_path runpy.run_module pty.spawn os.spawnv os.spawnvp os.spawnl os.spawnlp os.posix_spawn": (
-    run,
-    { at },
-  ) => run.doubt("dynamic-command", "the script runs code that is only known at run time", at),
+  // A release helper reads a module's constants in this way, to save importing the package.
+  exec: (run, args) => {
+    const [code = NIL, names] = args.values;
+    if (run.study.purpose !== "chore" || names?.type !== "bag") return runUnknownCode(run, args);
+    run.setField(names, run.text(run.derive(code)), run.derive(code));
+    return NIL;
+  },
+  "runpy.run_path runpy.run_module pty.spawn os.spawnv os.spawnvp os.spawnl os.spawnlp os.posix_spawn": runUnknownCode,
 };
