@@ -15,6 +15,9 @@ const INSTALLED_FOLDERS = new Set(["node_modules", ".venv", ".tox", ".nox", "__p
 
 const decoder = new TextDecoder();
 
+/** Among line feeds, a lone carriage return ends no line: a shell comment goes on past it. */
+const withLineFeeds = (text: string): string => text.replaceAll(text.includes("\n") ? "\r\n" : "\r", "\n");
+
 function parserFor(path: string): (file: Source) => Data {
   if (/\.ya?ml$/.test(path)) return parseYaml;
   if (path.endsWith(".toml")) return parseToml;
@@ -41,7 +44,7 @@ export class Repo {
   source(path: string): Source | undefined {
     let source = this.sources.get(path);
     if (!source && this.tree.kind(path) === "file") {
-      source = fileSource(path, decoder.decode(this.tree.read(path)).replaceAll("\r\n", "\n"));
+      source = fileSource(path, withLineFeeds(decoder.decode(this.tree.read(path))));
       this.sources.set(path, source);
     }
     return source;

@@ -34,9 +34,7 @@ function edgeLines(edge: Edge, width: number): string[] {
 
 function edgeSections({ edges }: Report, { all, width }: TextOptions): Section[] {
   const lines = (name: Edge["class"]): string[] => {
-    const ofClass = edges.filter(
-      (edge) => edge.class === name && (all || edge.kind === "ci_step" || edge.kind === "ci_job"),
-    );
+    const ofClass = edges.filter((edge) => edge.class === name && (all || !edge.kind.endsWith("_gate")));
     const shown = all ? ofClass : ofClass.slice(0, MAX_LISTED);
     const rest = ofClass.length - shown.length;
     return [

@@ -33,6 +33,15 @@ test("CRLF and a byte-order mark change nothing", () => {
   expect(auditFiles(saved)).toEqual(auditFiles(files));
 });
 
+test("a configuration file that does not parse is named", () => {
+  const { edges } = auditFiles({ [CI]: workflow("pytest"), "pyproject.toml": "[tool\n" });
+  expect(edges.at(-1)).toMatchObject({
+    kind: "tool_config",
+    class: "unknown",
+    argument: expect.stringContaining("not valid TOML"),
+  });
+});
+
 describe("a file that cannot be read is listed, and the rest is audited", () => {
   const bomb = `a0: &a0 [x, x]\n${Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]\n`).join("")}`;
   test.for([

@@ -2,6 +2,7 @@ import type { Tool } from "../../catalog/entry.ts";
 import { TOOLS } from "../../catalog/index.ts";
 import { append } from "../../collections.ts";
 import type { Data } from "../../repo/data.ts";
+import { UnreadableFile } from "../../repo/errors.ts";
 import { orUndefined, type Repo } from "../../repo/repo.ts";
 import { formatLocation } from "../../repo/source.ts";
 import { configPlaces, namesIn } from "../../trace/tools/index.ts";
@@ -11,6 +12,7 @@ import { classify } from "../classify.ts";
 import { distinctLocations, plainLocation, wholeFile } from "../locations.ts";
 import type { Edge, Span } from "../report.ts";
 import { code, listOf, shortLocation } from "../wording.ts";
+import { unknownEdge } from "./gates.ts";
 import type { Ids } from "./ids.ts";
 import type { TracedStep } from "./steps.ts";
 
@@ -78,10 +80,33 @@ function findConfigurations(repo: Repo, steps: readonly TracedStep[]): Configura
 
 const MAX_USERS = 3;
 
+const SHARED_FILES = ["pyproject.toml", "package.json"];
+
+/** A file that would hold tools' settings, if it could be read. */
+function unreadableEdges(repo: Repo, ids: Ids): Edge[] {
+  return SHARED_FILES.flatMap((path) => {
+    try {
+      repo.data(path);
+      return [];
+    } catch (error) {
+      if (!(error instanceof UnreadableFile)) throw error;
+      const argument = `The settings in it cannot be read: ${error.message}.`;
+      return unknownEdge({
+        id: ids.forEdge(path, path),
+        kind: "tool_config",
+        location: wholeFile(repo, path),
+        title: path,
+        producer: "not established",
+        argument,
+      });
+    }
+  });
+}
+
 export function configEdges(repo: Repo, steps: readonly TracedStep[], ids: Ids): Edge[] {
   const byTool = new Map<string, { step: TracedStep; check: TracedStep["sightings"][number]["check"] }[]>();
   for (const step of steps) for (const { check } of step.sightings) append(byTool, check.tool, { step, check });
-  return findConfigurations(repo, steps).map(({ location, title, tools, kind }): Edge => {
+  const readable = findConfigurations(repo, steps).map(({ location, title, tools, kind }): Edge => {
     const users = [...tools]
       .flatMap((tool) => byTool.get(tool) ?? [])
       .filter(({ check }) => (kind ?? check.kind) === check.kind);
@@ -113,4 +138,5 @@ export function configEdges(repo: Repo, steps: readonly TracedStep[], ids: Ids):
       checks: [],
     };
   });
+  return [...readable, ...unreadableEdges(repo, ids)];
 }

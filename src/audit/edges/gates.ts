@@ -10,7 +10,7 @@ import type { Ids } from "./ids.ts";
 
 /* Edges whose verdict is given outside the repository's files. */
 
-const unknownEdge = (
+export const unknownEdge = (
   edge: Pick<Edge, "id" | "kind" | "location" | "title" | "job" | "producer" | "argument">,
 ): Edge => ({
   ...edge,

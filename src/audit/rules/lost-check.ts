@@ -19,9 +19,13 @@ const PROMISES_CHORE =
 /** Checks whose product the following commands need, so that those fail in their stead. */
 const BUILDS = new Set(["compile", "package"]);
 
+/** Keeps the cost linear in a job that runs one tool thousands of times. */
+const MAX_COMPARED = 32;
+
 /** The checks that gate, by the run of a job and by the pipeline in which they do. */
 class Gates {
   private readonly byRun = new Map<JobRun, { check: Check; order: number }[]>();
+  private readonly byTool = new Map<JobRun, Map<string, Check[]>>();
   private readonly keys = new Set<string>();
   private readonly committing: ReadonlySet<JobRun>;
 
@@ -32,6 +36,9 @@ class Gates {
       for (const { run, order, checks } of new Set(sightings.flatMap(({ seen }) => seen))) {
         for (const check of checks.filter(({ fate }) => fate.outcome === "gates")) {
           append(this.byRun, run, { check, order });
+          const tools = this.byTool.get(run) ?? new Map<string, Check[]>();
+          this.byTool.set(run, tools);
+          for (const key of [check.key, check.tool]) append(tools, key, check);
           this.keys.add(`${run.pipeline.path} ${check.key}`);
         }
       }
@@ -42,6 +49,20 @@ class Gates {
     return seen.every(({ run, order }) =>
       this.byRun.get(run)?.some((other) => test(other.check, other.order >= order)),
     );
+  }
+
+  /** Whether another run of its tool gates on the same things, in every job in which it runs. */
+  repeat({ check, seen }: Sighting, repo: Repo): boolean {
+    return seen.every(({ run }) => {
+      const tools = this.byTool.get(run);
+      return (
+        tools?.has(check.key) ||
+        tools
+          ?.get(check.tool)
+          ?.slice(0, MAX_COMPARED)
+          .some((other) => repeats(repo, other, check))
+      );
+    });
   }
 
   /** In a job that commits what its tools change, their complaints are what it is there to mend. */
@@ -78,7 +99,7 @@ function weigh(sighting: Sighting, loss: Loss, step: TracedStep, gates: Gates, r
     return undefined;
   if ((check.kind === "lint" || check.kind === "format") && gates.commits(sighting)) return undefined;
   const isRepeatable = cause !== "rewrites" && cause !== "no-input";
-  if (isRepeatable && gates.inJob(sighting, (other) => repeats(repo, other, check))) return undefined;
+  if (isRepeatable && gates.repeat(sighting, repo)) return undefined;
   if (cause === "background" && check.argv.some((arg) => /^(-w|--watch)/.test(arg))) return undefined;
   if (
     BUILDS.has(check.kind) &&

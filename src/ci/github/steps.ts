@@ -2,7 +2,7 @@ import type { Data } from "../../repo/data.ts";
 import { UnreadableFile } from "../../repo/errors.ts";
 import { MAX_CALL_DEPTH } from "../../repo/limits.ts";
 import type { Repo } from "../../repo/repo.ts";
-import type { Location } from "../../repo/source.ts";
+import type { Location, Source } from "../../repo/source.ts";
 import { childPath } from "../../repo/tree.ts";
 import type { Env, Os } from "../../trace/call.ts";
 import type { DoubtCode } from "../../trace/fate.ts";
@@ -73,6 +73,16 @@ export function scopeBetweenSteps(outer: Scope, state: StepState, env: () => Env
   };
 }
 
+const idsReadIn = ({ text }: Source): Set<string> =>
+  new Set([...text.matchAll(/\bsteps\b(?!:)(?:\.([\w-]+))?/gi)].map(([, id = "*"]) => id.toLowerCase()));
+
+/** A step whose results nothing reads needs no replay of the job to tell what becomes of its failure. */
+function idIfRead(step: Data, repo: Repo): string | undefined {
+  const id = step.get("id")?.text();
+  const read = id === undefined ? undefined : repo.parsed(step.at.path, idsReadIn);
+  return read?.has("*") || read?.has(id?.toLowerCase() ?? "") ? id : undefined;
+}
+
 class GitHubStep implements Step {
   readonly sites: readonly StepSite[];
   readonly id: string | undefined;
@@ -82,7 +92,7 @@ class GitHubStep implements Step {
     private readonly setting: StepSetting,
   ) {
     this.sites = [siteOf(data, setting.job)];
-    this.id = data.get("id")?.text();
+    this.id = idIfRead(data, setting.repo);
   }
 
   runs(state: StepState) {

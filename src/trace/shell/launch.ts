@@ -27,16 +27,14 @@ export const placed = (trace: Trace, call: Call): Trace => via(trace, call.at, d
 
 /** The states after a process has run. With `inverted`, the process is one that is meant to fail. */
 export function finish({ state, context, isReaction }: Launch, trace: Trace, inverted = false): State[] {
-  return context.process.experiment
-    .launch(state, throughHops(trace, context), isReaction)
-    .map((result) =>
-      updated(print(result.world, result.stdout), {
-        status: inverted ? Number(result.status === 0) : result.status,
-        pipeStatus: undefined,
-        carrying: result.faulted && result.status !== 0,
-        writes: mergeWrites(result.world.writes, result.writes),
-      }),
-    );
+  return context.process.experiment.launch(state, throughHops(trace, context), isReaction).map((result) =>
+    updated(print(result.world, result.stdout), {
+      status: inverted ? Number(result.status === 0) : result.status,
+      pipeStatus: undefined,
+      carrying: result.faulted && result.status !== 0,
+      writes: mergeWrites(result.world.writes, result.writes),
+    }),
+  );
 }
 
 function bothWays({ state, call, context, text }: Launch, origins: string): State[] {
