@@ -146,6 +146,7 @@ test.each([
     "import subprocess\nassert subprocess.check_output(['ruff', 'format', '-']) == open('README.md').read()",
     ["assertion/assertion gates"],
   ],
+  ["scripts/meta.py", `assert ${PY}\nopen('/runner/commands/output', 'a').write('a=1')`, []],
   ["scripts/news.py", "import tweepy\ntweepy.Client().me()", []],
   ["scripts/demo.py", "import member\nmember.go()", ["smoke/run gates"]],
 ])("what %s is for", (command, script, expected) => {

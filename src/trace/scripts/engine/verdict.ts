@@ -40,6 +40,8 @@ export class Observations {
   reports = false;
   /** It releases something, or changes something over the network. */
   publishes = false;
+  /** It sets an output or variable for later steps. */
+  handsOn = false;
   /** It reads the secret for a forge, chat or registry. */
   signsIn = false;
 }
@@ -68,6 +70,7 @@ function isGuard({ seen, purpose }: Study, { origin, isRaised, isAsserted, isAft
   const stopsEarly = isRaised && !isAsserted && !isAfterWriting;
   if (purpose === "check") return seen.generates && stopsEarly;
   if (purpose === "chore" || seen.publishes) return isRaised || basis === "assertion";
+  if (seen.handsOn && isRaised && !isAfterWriting && !origin.includes(Unknown.product)) return true;
   return seen.generates ? isRaised || !isAfterWriting : seen.reports && stopsEarly;
 }
 
@@ -150,14 +153,9 @@ const isQuestion = ({ seen }: Study, { key, fate, argv }: Check): boolean =>
   (fate.loss.cause !== "status-dropped" || !argv.includes("--exit-code"));
 
 /** A script that makes something, or hands its findings to a later step, need not fail on what it finds. */
-function hasOtherAim(study: Study, { writes }: Trace): boolean {
+function hasOtherAim(study: Study): boolean {
   const { seen, purpose } = study;
-  return (
-    writes !== undefined ||
-    seen.generates ||
-    seen.publishes ||
-    (purpose !== "check" && (seen.reports || isWorker(study)))
-  );
+  return seen.handsOn || seen.generates || seen.publishes || (purpose !== "check" && (seen.reports || isWorker(study)));
 }
 
 /** Adds what the script itself is to what became of the commands that it launched. */
@@ -183,7 +181,7 @@ export function judge(study: Study, launched: Trace): Trace {
   );
 
   const checks = [...kept.checks, ...own.flatMap((trace) => trace.checks)];
-  const [loss] = checks.some(({ basis }) => basis !== "run") || hasOtherAim(study, launched) ? [] : seen.swallowed;
+  const [loss] = checks.some(({ basis }) => basis !== "run") || hasOtherAim(study) ? [] : seen.swallowed;
   if (loss)
     own.push(
       via(

@@ -35,6 +35,7 @@ export function writeText(run: Run, path: Value, text: string, at: Location): Va
   const { workspace } = run.call;
   if (isRunnerFile(absolute)) run.write(run.writes, mergeWrites(run.read(run.writes), new Map([[absolute, text]])));
   else if (text.includes(Unknown.model) && isKnown(absolute)) workspace.record(absolute, text, at);
+  run.study.seen.handsOn ||= isRunnerFile(absolute);
   const inRepo = workspace.repoPath(absolute.replace(/[\uFDD0-\uFDD8]/g, "x"));
   const isSource = (inRepo !== undefined || absolute.startsWith(Unknown.repository)) && !REPORT.test(inRepo ?? "");
   run.study.seen[isSource ? "generates" : "reports"] = true;
