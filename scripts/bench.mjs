@@ -28,7 +28,7 @@ const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 
 function time(args) {
   const start = performance.now();
   const { status, stderr } = spawnSync(process.execPath, args, { env, stdio: ["ignore", "ignore", "pipe"] });
-  if (status !== 0 && status !== 1) throw new Error(`node ${args.join(" ")} exited with ${status}: ${stderr}`);
+  if (status !== 0 && status !== 1) throw new Error(`node ${args.join(" ")} exited with ${status}: ${String(stderr)}`);
   return performance.now() - start;
 }
 

@@ -109,7 +109,7 @@ function compareOne(
     const text = after
       ? `${code(name)} ${before ? `goes from ${from} to` : "is set to"} ${to}`
       : `${code(name)} is removed`;
-    return from < to || to < from ? [{ isWeaker: bearing === "minimum" ? to < from : to > from, text }] : [];
+    return Math.abs(from - to) > 0 ? [{ isWeaker: bearing === "minimum" ? to < from : to > from, text }] : [];
   }
   // A switch that is not written has a default that is not known: a new one moves away from it, and a removed one back.
   const wasOn = before ? isOn(before) : after !== undefined && !isOn(after);

@@ -45,7 +45,7 @@ test("only actions that are not checks match by pattern, and all are in lower ca
 });
 
 test.for([
-  ["tool", tools, /^(-|\$|config[:=]|arg:|path:|file:|no-files$)/],
+  ["tool", tools, /^(-|\$|config[:=]|arg:|path:|file:|no-(files|match)$)/],
   ["action", actions, /^(with:[^A-Z=]+(=|$)|\$|version=)/],
 ])("every term of a %s has a form that can hold", ([, list, form]) => {
   const conditions = list.flatMap((entry) => [...(entry.switches ?? []), ...(entry.runs ?? [])]);

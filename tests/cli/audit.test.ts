@@ -26,7 +26,7 @@ test.for([
   ["run: pytest || true", ["--fail-on", "warning"], 1],
   ["run: [", ["--fail-on", "never"], 1],
 ])("%s with %j exits %i", ([step, flags, status]) =>
-  expect(auditOf({ [CI]: workflow(step) }, ...flags).status).toBe(status),
+  expect(auditOf({ [CI]: workflow(step) }, ...[flags].flat()).status).toBe(status),
 );
 
 test.for([
@@ -37,7 +37,7 @@ test.for([
   [["audit", "examples/basket", "--rev", "no-such-revision"], "examples/basket"],
   [["audit", "examples/basket", "--output", "no/such/folder/out"], "cannot write"],
 ])("%j is misuse", ([args, message]) => {
-  const { status, stdout, stderr } = groundwire(...args);
+  const { status, stdout, stderr } = groundwire(...[args].flat());
   expect([status, stdout]).toEqual([2, ""]);
   expect(stderr).toContain(message);
   expect(stderr).not.toMatch(/^\s+at /m);

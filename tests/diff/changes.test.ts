@@ -121,7 +121,7 @@ describe("a pipeline", () => {
       "warning check-removed",
     ],
   ])("%s", ([, base, head, expected]) =>
-    expect(weakenings(workflow(...base), workflow(...head))).toEqual(expected ? [expected] : []),
+    expect(weakenings(workflow(...[base].flat()), workflow(...[head].flat()))).toEqual(expected ? [expected] : []),
   );
 
   test("a check that moves into a script and another file is no change", () => {
@@ -255,7 +255,7 @@ describe("tests", () => {
 
     test("renamed or moved", () => {
       expect(after({ [path]: write("one") + write("three") })).toEqual([]);
-      expect(after({ [path]: write("one"), [`moved/${path}`]: write("two") })).toEqual([]);
+      expect(after({ [path]: write("one"), [`moved/${String(path)}`]: write("two") })).toEqual([]);
     });
   });
 });

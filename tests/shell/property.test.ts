@@ -24,7 +24,7 @@ test(
     );
 
     expect(results.filter(({ real, traced }) => traced !== real && traced !== "untraced")).toEqual([]);
-    expect(unknown.length, JSON.stringify(unknown, undefined, 1)).toBeLessThanOrEqual(count / 100);
+    expect(unknown.slice(Math.floor(count / 100))).toEqual([]);
     expect(Math.min(tally("gates"), tally("lost"))).toBeGreaterThan(count / 5);
   },
 );
