@@ -16,7 +16,7 @@ install_conda() {
 install_python() {
   python3 -m venv "$tools/python"
   "$tools/python/bin/pip" install --quiet uv
-  "$tools/python/bin/uv" pip install --quiet --native-tls --python "$tools/python/bin/python" \
+  "$tools/python/bin/uv" pip install --quiet --python "$tools/python/bin/python" \
     tox tox-gh-actions nox invoke pre-commit prek hatch pdm poethepoet taskipy pipenv poetry meson ninja \
     pytest ruff mypy flake8 black isort
 }
