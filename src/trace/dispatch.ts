@@ -35,7 +35,7 @@ const withoutVersion = (program: string): string => program.replace(/-?[\d.\uFDD
 
 function traceByName(call: Call): Trace | undefined {
   const trace = READERS.get(call.program)?.(call) ?? traceTool(call);
-  const plain = withoutVersion(call.tracer.os === "windows" ? call.program.toLowerCase() : call.program);
+  const plain = withoutVersion(call.tracer.os === "linux" ? call.program : call.program.toLowerCase());
   if (trace || plain === call.program || plain === "") return trace;
   return traceByName(call.with({ argv: [plain, ...call.args] }));
 }

@@ -26,7 +26,11 @@ export function traceExecutable(call: Call): Trace | undefined {
   if (/(^|\/)(node_modules|\.?venv|vendor\/bin)\//.test(path)) return undefined;
   const script = call.source(path);
   if (!script) return undefined;
-  if (script.text.includes("\0")) return call.unknown("unsupported-syntax", `\`${path}\` is a committed binary`);
+  if (script.text.includes("\0")) {
+    const byName = call.run([call.program, ...call.args]);
+    const isUnknown = byName.checks.some(({ basis }) => basis === "opaque");
+    return isUnknown ? call.unknown("unsupported-syntax", `\`${path}\` is a committed binary`) : byName;
+  }
   return call.run([...interpreterOf(path, script), ...call.argv]);
 }
 

@@ -2,6 +2,7 @@ import type { ActionWork, ScriptWork } from "../ci/pipeline.ts";
 import { UnreadableFile } from "../repo/errors.ts";
 import { MAX_CALL_DEPTH } from "../repo/limits.ts";
 import { formatLocation, type Source } from "../repo/source.ts";
+import { Budget, BudgetSpent, tooLarge } from "./budget.ts";
 import { Call, type Env, type Os, type ShellOptions, type Tracer } from "./call.ts";
 import { dispatch } from "./dispatch.ts";
 import { traceCmd } from "./cmd/index.ts";
@@ -12,17 +13,12 @@ import { mapChecks, type Trace, via } from "./trace.ts";
 import { display, isKnown } from "./value.ts";
 import { resolvePath, type Workspace, WORKSPACE_ROOT } from "./workspace.ts";
 
-/** Commands that one step may interpret. Real steps stay far below; only a fan-out made to hurt reaches it. */
-const STEP_BUDGET = 400_000;
-
 /** These hold only until the next program runs, which may change files anew. */
 const HIDES_CHANGES = ["staged", "reverted"] as const;
 
-class BudgetSpent extends Error {}
-
 /** Traces one step, and remembers what each call in it does so that a script called twice is read once. */
 export class StepTracer implements Tracer {
-  private budget = STEP_BUDGET;
+  private readonly budget = new Budget();
   private readonly active = new Set<string>();
   private readonly memo = new Map<string, Trace>();
   private readonly envIds = new Map<Env | string, number>();
@@ -42,15 +38,14 @@ export class StepTracer implements Tracer {
       return work.kind === "script" ? this.script(call, work) : via(this.action(call, work), at, name);
     } catch (error) {
       if (error instanceof UnreadableFile) return refuse(call.unknown("unreadable-file", error.message));
-      if (error instanceof BudgetSpent) return refuse(call.unknown("limit", "it runs too many commands to follow"));
+      if (error instanceof BudgetSpent) return refuse(tooLarge(call));
       if (error instanceof RangeError) return refuse(call.unknown("limit", "it is nested too deep to follow"));
       throw error;
     }
   }
 
   spend(units = 1): void {
-    this.budget -= units;
-    if (this.budget < 0) throw new BudgetSpent();
+    this.budget.spend(units);
   }
 
   run(call: Call): Trace {
@@ -77,7 +72,7 @@ export class StepTracer implements Tracer {
     this.active.add(identity);
     try {
       const hidden = call.program === "git" ? [] : HIDES_CHANGES.filter((fact) => this.workspace.since(fact));
-      const trace = dispatch(call);
+      const trace = this.budget.within(call, dispatch);
       for (const fact of hidden) this.workspace.forget(fact);
       this.noteEffects(call, trace);
       return this.workspace.since("restored") ? this.markRestored(call, trace) : trace;

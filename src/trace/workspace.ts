@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Repo } from "../repo/repo.ts";
 import type { Location } from "../repo/source.ts";
+import { childPath } from "../repo/tree.ts";
 import { derivedFrom, isKnown, Unknown } from "./value.ts";
 
 /** Where the CI system puts the checkout. Run-time paths are absolute, below or beside it. */
@@ -108,7 +109,8 @@ export class Workspace {
     if (writer) return writer.origin;
     const fixed = absolute.replace(/\/[^/]*[*?[].*$/, "");
     const path = this.repoPath(fixed);
-    if (path !== undefined && this.repo.kind(path) && !this.repo.isIgnored(path)) return Unknown.repository;
+    const isCommitted = path !== undefined && this.repo.kind(path) && !this.repo.isIgnored(path);
+    if (isCommitted && this.mayMatch(path, absolute.slice(fixed.length + 1))) return Unknown.repository;
     // A file that was found by a look at the repository, or named by a tool, has that origin.
     const named = [Unknown.repository, Unknown.report, Unknown.product].find((marker) => absolute.includes(marker));
     if (named) return named;
@@ -129,6 +131,13 @@ export class Workspace {
   /** Where the fact became true, if it has. */
   since(fact: Fact): Location | undefined {
     return this.facts.get(fact);
+  }
+
+  /** A folder of the repository may hold only downloads or build output under a glob such as `*.tar.gz`. */
+  private mayMatch(folder: string, glob: string): boolean {
+    const [first = ""] = glob.split("/");
+    if (first === "" || first.includes("**") || !isKnown(first)) return true;
+    return this.repo.glob(childPath(folder, first)).length > 0;
   }
 
   private note(change: string): void {

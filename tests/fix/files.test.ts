@@ -70,7 +70,9 @@ const REPAIRED = {
   "cargo fmt": [steps("- name: Check format\n  run: cargo fmt«→ --check» --all")],
   "a linter's fixing mode": [{ ...steps("- name: Lint\n  run: ruff check« --fix-only→» ."), "a.py": "" }],
   "a bare git diff": [
-    steps("- name: Check that nothing is changed and all is committed\n  run: git diff«→ --exit-code» src"),
+    steps(
+      "- run: go generate ./...\n- name: Check that nothing is changed and all is committed\n  run: git diff«→ --exit-code» src",
+    ),
   ],
   "a formatting task that developers use": [
     calling("npm run format«→; git diff --exit-code»", {

@@ -36,6 +36,12 @@ test.for([
   ["gofmt -l . | (! grep .)", ["gofmt gates"]],
   ["diff <(gofmt -l .) /dev/null", ["gofmt gates"]],
   ["gofmt -l . > out; test ! -s out", ["gofmt gates"]],
+  ['left=$(git ls-files | xargs grep -L licence || :); [ -z "$left" ]', ["test gates"]],
+  ["grep -q usage *.md", ["grep gates"]],
+  ["script -qec pytest /dev/null", ["pytest gates"]],
+  ["script -qc pytest /dev/null", ["pytest lost status-dropped"]],
+  ["kubectl exec pod -- pytest", ["pytest gates"]],
+  ["cat > run.sh <<EOF\npytest\necho done\nEOF\nbash run.sh", ["pytest lost sequence"]],
   ["gofmt -l .", ["gofmt lost lists-only"]],
   [
     "pytest | tee log; grep -q collected log",
@@ -56,4 +62,6 @@ test.for([
   "until curl -s http://localhost:8080/health; do sleep 1; done",
   "command -v jq > /dev/null || exit 1",
   "rm -rf build || true",
+  "pip download six; case $(file -b six*) in gzip) ;; *) exit 1;; esac",
+  'for f in src/*; do grep -q private "$f" && continue; if ! twine upload "$f"; then failed=1; fi; done; [ "$failed" != 1 ]',
 ])("is plumbing: %s", (step) => expect(fates(traceStep(step, FILES))).toEqual([]));

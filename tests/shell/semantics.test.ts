@@ -154,3 +154,12 @@ test("hundreds of open branches do not multiply", () => {
   const branches = Array.from({ length: 300 }, (_, n) => `if [ "$(date)" = ${n} ]; then v${n}=1; fi`).join("\n");
   expect(fates(traceStep(`pytest || rc=1\n${branches}\nexit $rc`))).toEqual(["pytest gates"]);
 });
+
+test("a program that is too large to follow is given up alone", () => {
+  const fanOut = Array.from(
+    { length: 9 },
+    (_, level) => `f${level}() { for i in 1 2 3 4 5; do f${level + 1} $1$i; done; }`,
+  );
+  const files = { "install.sh": `${fanOut.join("\n")}\nf9() { mkdir "$1"; }\nf0 a\n` };
+  expect(fates(traceStep("bash install.sh\npytest", files))).toEqual(["bash untraced limit", "pytest gates"]);
+});

@@ -127,12 +127,17 @@ export const goTools: readonly Tool[] = [
   { commands: ["go {get,generate,mod,work,clean,telemetry}"], role: "provision" },
   { commands: ["go {env,list,version,doc}, go tool {dist,pprof,nm}"], role: "bookkeeping" },
   {
-    commands: [
-      "go tool {cover,covdata,test2json}, gocov, gocov-xml, gocover-cobertura, gocovmerge, go-junit-report, benchstat",
-    ],
+    commands: ["go tool {cover,covdata,test2json}, gocov, gocov-xml, gocover-cobertura, gocovmerge, benchstat"],
     role: "report",
     singleDash: true,
     output: ["-o"],
+  },
+  {
+    commands: ["go-junit-report"],
+    role: "report",
+    singleDash: true,
+    docs: "https://github.com/jstemmer/go-junit-report#flags",
+    switches: [{ when: ["-set-exit-code"], role: "read-reports" }],
   },
   { commands: ["go tool"], wraps: {}, singleDash: true, valued: ["-modfile"] },
   {

@@ -172,7 +172,7 @@ export const nativeTools: readonly Tool[] = [
     commands: ["scan-build"],
     wraps: {},
     singleDash: true,
-    valued: ["-o", "-enable-checker", "-disable-checker", "-exclude"],
+    valued: ["-o", "-enable-checker", "-disable-checker", "--exclude", "--use-cc", "--use-c++", "--use-analyzer"],
   },
   {
     commands: [

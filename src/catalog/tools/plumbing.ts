@@ -11,7 +11,7 @@ export const plumbingTools: readonly Tool[] = [
       "conda, mamba, micromamba, conda-lock, pixi {install,add,global,info,list,update,lock}, spack, guix install",
       "venv, virtualenv, ensurepip, easy_install, pyenv, pip-compile, pip-sync, piptools, flit install, ipykernel",
       "nvm, fnm, volta, n, asdf, rbenv, rvm, ruby-install, ruby-build, goenv, gvm, jenv, sdk, tfenv, tfswitch, aqua, proto",
-      "deno {install,cache,add,upgrade}, husky, lefthook install, patch-package, simple-git-hooks, prebuild-install, is-ci",
+      "deno {install,cache,add,upgrade,info}, husky, lefthook install, patch-package, simple-git-hooks, prebuild-install, is-ci",
       "playwright {install,install-deps}, puppeteer, cypress {install,verify,info,cache}, webdriver-manager, msedgedriver",
       "nuget {restore,install,sources,config,locals,setapikey}, paket, tlmgr, ansible-galaxy, jb {install,update}, direnv allow",
       "sdkmanager, avdmanager, emulator, keytool, security, certutil, mkcert, ssh-add, ssh-agent, ssh-keygen, ssh-keyscan",
@@ -94,9 +94,11 @@ export const plumbingTools: readonly Tool[] = [
     commands: [
       "codecov, codecovcli, codecov-cli, coveralls, goveralls, php-coveralls, cc-test-reporter, codacy-coverage, qlty coverage",
       "reportgenerator, allure, junit2html, junitparser, genbadge, coverage-badge, playwright {merge-reports,show-report}",
-      "radon, cloc, scc, tokei, lizard, lhci {upload,collect}, clippy-sarif, sarif-fmt, cargo2junit, trx2junit, gotestfmt",
+      "radon, cloc, scc, tokei, lizard, lhci {upload,collect}, clippy-sarif, sarif-fmt, cargo2junit, trx2junit, deno coverage",
     ],
   },
+  { commands: ["gotestfmt, tparse, tap-spec, tap-dot, tap-summary, tap-mocha-reporter, faucet"], role: "read-reports" },
+  { commands: ["{kubectl,oc} exec"], wraps: { after: ["--"] } },
   {
     role: "bookkeeping",
     commands: [

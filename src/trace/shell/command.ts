@@ -13,6 +13,7 @@ import { type Expansion, expandFields, expandText } from "./expand.ts";
 import { noteFoldedChecks } from "./folded.ts";
 import { runNode, runStatements } from "./interpreter.ts";
 import { finish, type Launch, placed, runProgram } from "./launch.ts";
+import { LARGE_SCRIPT } from "./merge.ts";
 import { capturesOutput, connect, disconnect, openStreams, type Streams } from "./redirects.ts";
 import { assign, print, type State, type Variable, withStatus, updated } from "./state.ts";
 import { runSubstitutions } from "./subshell.ts";
@@ -41,7 +42,7 @@ export function assignedValue({ name, value, append, index }: Assignment, expans
   return position < items.length ? items.with(Math.max(0, position), given) : [...items, given];
 }
 
-const FILE_READERS = new Set(["cat", "grep", "wc", "head", "tail"]);
+const FILE_READERS = new Set(["cat", "grep", "wc", "head", "tail", "sh", "bash"]);
 
 /** Hands a reading utility the text that this run put in a file, where that says more than the file's origin does. */
 function withWrittenFiles(argv: string[], state: State, context: Context): string[] {
@@ -94,10 +95,13 @@ function callFunction(
   const [first] = launches;
   if (!first) return [];
   const { call } = first;
-  if (context.hops.length >= MAX_CALL_DEPTH) {
-    return launches.flatMap((launch) =>
-      finish(launch, placed(call.unknown("limit", `functions call each other over ${MAX_CALL_DEPTH} deep`), call)),
-    );
+  const label = display(call.argv.join(" "));
+  // One round of a recursion shows all that further rounds with the same arguments would.
+  const rounds = context.process.work > LARGE_SCRIPT ? 0 : 2;
+  const isRecurring = context.hops.filter((hop) => hop.label === label).length > rounds;
+  if (isRecurring || context.hops.length >= MAX_CALL_DEPTH) {
+    const detail = `\`${call.program}\` is called again and again, to a depth that is not followed`;
+    return launches.flatMap((launch) => finish(launch, placed(call.unknown("limit", detail), call)));
   }
   const entering = launches.map(({ state, call: { args, env } }): State => {
     const traps = state.options.errtrace ? state.traps : { EXIT: state.traps.EXIT };
@@ -116,7 +120,7 @@ function callFunction(
   const inner: Context = within(context, {
     captured: first.context.captured,
     source: callee.source,
-    hops: [{ ...call.at, label: display(call.argv.join(" ")) }, ...context.hops],
+    hops: [{ ...call.at, label }, ...context.hops],
     inPredicate: context.want === "either" && context.clause !== undefined,
     depth: 0,
   });

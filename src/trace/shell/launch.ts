@@ -37,14 +37,15 @@ export function finish({ state, context, isReaction }: Launch, trace: Trace, inv
   );
 }
 
-function bothWays({ state, call, context, text }: Launch, origins: string): State[] {
+/** With `isChore` a no is the failure of an upload or its like, whichever earlier question led to it. */
+function bothWays({ state, call, context, text }: Launch, origins: string, isChore = false): State[] {
   context.process.forks++;
   const decidedBy = { call, origins };
   return [true, false].map((answer) =>
     updated(withStatus(state, Number(!answer)), {
       assumed:
         context.clause === "loop" || !text.includes("$") ? state.assumed : new Map(state.assumed).set(text, answer),
-      decidedBy: origins === Unknown.input ? (state.decidedBy ?? decidedBy) : decidedBy,
+      decidedBy: origins === Unknown.input && (answer || !isChore) ? (state.decidedBy ?? decidedBy) : decidedBy,
     }),
   );
 }
@@ -109,7 +110,8 @@ export function runProgram(launch: Launch): State[] {
     const states = finish(launch, trace);
     const isCertain =
       trace.checks.length + trace.activities.length === 0 || trace.checks.some(({ basis }) => basis === "tool");
-    return isOpen && !isCertain ? states.flatMap((state) => bothWays({ ...launch, state }, origins)) : states;
+    const isChore = trace.activities.some(({ role }) => role !== "bookkeeping");
+    return isOpen && !isCertain ? states.flatMap((state) => bothWays({ ...launch, state }, origins, isChore)) : states;
   }
   if (want !== "no" || trace.status !== 0) return finish(launch, trace);
   for (const { key, basis } of gating) if (basis === "tool") context.process.expectedToFail.set(key, call.at);

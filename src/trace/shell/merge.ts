@@ -9,7 +9,7 @@ const MAX_RUNS = 4;
 /** The same for the runs of all faults together. */
 const MAX_FAULTY_RUNS = 16;
 /** After this many commands a script has shown itself to be large, and each world is kept to one run. */
-const LARGE_SCRIPT = 1500;
+export const LARGE_SCRIPT = 1500;
 
 const sameList = <T>(
   left: readonly T[] | undefined,

@@ -37,6 +37,17 @@ const viaShell: Reader = (call) => {
   return command === undefined ? transparent(["-u"])(call) : call.shell(sourceAt(command, call.at), { dialect: "sh" });
 };
 
+/** The `script` of util-linux exits 0 unless it has `-e`. That of BSD takes the command after the log file. */
+const script: Reader = (call) => {
+  const args = new Arguments(call.args, { valued: ["-c", "--command"] });
+  if (!args.has("-c", "--command")) return transparent([], 1)(call);
+  const trace = call.shell(sourceAt(args.value("-c", "--command") ?? "", call.at), { dialect: "sh" });
+  const detail = "`script` exits with 0 whatever its command does";
+  return args.has("-e", "--return")
+    ? trace
+    : ignoring(trace, { cause: "status-dropped", at: call.at, detail, remedy: "Add `--return`." });
+};
+
 const xargs: Reader = (call) => {
   const args = new Arguments(call.args, {
     valued: ["-I", "-n", "-P", "-L", "-d", "-a", "-s", "-E", "--max-args", "--max-procs"],
@@ -52,7 +63,7 @@ const xargs: Reader = (call) => {
     placeholder === undefined
       ? [...args.words, ...item.split(/\s+/).filter(Boolean)]
       : args.words.map((word) => word.replaceAll(placeholder, item));
-  return { ...failingWith(call.run(argv, { stdin: sourceAt("", call.at) }), 123), question: undefined };
+  return failingWith(call.run(argv, { stdin: sourceAt("", call.at) }), 123);
 };
 
 const parallel: Reader = (call) => {
@@ -102,11 +113,11 @@ const ssh: Reader = (call) => {
     valued: ["-i", "-o", "-p", "-l", "-F", "-J", "-L"],
     stopAtOperand: true,
   }).words;
-  const script = command.length > 0 ? sourceAt(command.join(" "), call.at) : call.stdin;
-  return script
+  const remote = command.length > 0 ? sourceAt(command.join(" "), call.at) : call.stdin;
+  return remote
     ? call
         .with({ cwd: Unknown.input })
-        .shell(script, { dialect: "bash", whyLenient: "the remote shell runs without `set -e`" })
+        .shell(remote, { dialect: "bash", whyLenient: "the remote shell runs without `set -e`" })
     : activity("transport", "ssh");
 };
 
@@ -131,6 +142,7 @@ export const launcherReaders: Readers = {
   scp: (call) => activity("transport", call.program),
   timeout,
   env,
+  script,
   xargs,
   parallel,
   find,

@@ -3,8 +3,8 @@ import type { Call, Reader, Readers, ShellOptions } from "../call.ts";
 import { readOptions } from "../shell/builtins/settings.ts";
 import { lost } from "../fate.ts";
 import { activity, allOf, type Trace } from "../trace.ts";
-import { display, isKnown, originsOf, Unknown } from "../value.ts";
-import { contentOf } from "./input.ts";
+import { display, isKnown, knownParts, originsOf, Unknown } from "../value.ts";
+import { contentOf, INLINE_FILE } from "./input.ts";
 
 /** A download that is handed straight to a shell is an installer. */
 const isDownload = (text: string): boolean => originsOf(text) === Unknown.fetched && text.trim().length === 1;
@@ -41,7 +41,9 @@ const shell =
       });
     }
 
-    const script = call.source(first);
+    const written = first.startsWith(INLINE_FILE) ? contentOf(call, first) : "";
+    const script = knownParts(written).join("").trim() ? sourceAt(written, call.at) : call.source(first);
+
     if (script) {
       const ignoresShebang = /^#!.*\s-\w*e/.test(script.text);
       const whyLenient = ignoresShebang

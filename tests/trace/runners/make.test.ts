@@ -112,6 +112,6 @@ describe("make, where it cannot be run", () => {
 
   test("variables that double stay within the budget", () => {
     const doubling = Array.from({ length: 60 }, (_, index) => `V${index + 1} = $(V${index})$(V${index})`).join("\n");
-    expect(fates(traceStep("make", makefile(`${doubling}\nall:\n\t$(V60)`)))).toEqual(["script untraced limit"]);
+    expect(fates(traceStep("make", makefile(`${doubling}\nall:\n\t$(V60)`)))).toEqual(["make untraced limit"]);
   });
 });

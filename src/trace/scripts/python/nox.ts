@@ -106,6 +106,10 @@ class Runner {
     private readonly args: Arguments,
   ) {}
 
+  get isIdle(): boolean {
+    return this.queue.length === 0;
+  }
+
   /** A session answers to its name, with or without a Python version and parameters after it. */
   enqueue(request: string, posargs: Value, at: Location): void {
     const { run } = this;
@@ -257,6 +261,8 @@ export function readNox(call: Call): Trace {
     }
     if (tags.some((tag) => tag.includes(Unknown.input)))
       run.doubt("dynamic-command", "the tag is only known at run time", call.at);
+    else if (runner.isIdle && names.length === 0)
+      run.doubt("unknown-task", "no nox session is known to be selected", call.at);
     runner.perform();
     return NIL;
   });

@@ -30,12 +30,9 @@ const printf: Builtin = ({ state, call: { args } }) =>
 
 /** Whether a program is installed cannot be known. Where its path is used as a command, its name will do. */
 function lookUp(launch: Launch, name = ""): State[] {
-  const { state, context } = launch;
+  const { state } = launch;
   if (state.functions.has(name)) return succeed(state);
-  return ask(
-    { ...launch, state: context.captured ? print(state, `${Unknown.input}/${name}\n`) : state },
-    { origins: Unknown.input },
-  );
+  return ask({ ...launch, state: print(state, `${Unknown.input}/${name}\n`) }, { origins: Unknown.input });
 }
 
 const command: Builtin = (launch) => {

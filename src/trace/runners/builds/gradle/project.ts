@@ -30,6 +30,9 @@ const DECLARATIONS = [
   /^task<(?<type>[\w.]+)>\(\s*"(?<name>[\w-]+)/,
 ];
 
+const declaredIn = (text: string): Partial<Record<"name" | "type", string>> | undefined =>
+  DECLARATIONS.map((pattern) => pattern.exec(text)?.groups).find(Boolean);
+
 const SETTING =
   /^(.*\.)?(?:is|set)?(ignoreFailures|enabled|abortOnError|ignoreExitValue)(?:\.set)?(?:\s*=\s*|\s*\(|\s+)(.*?)\)?$/i;
 const CONDITIONAL = /^(if|else|when|switch)\b|->$/;
@@ -48,10 +51,11 @@ function weakeningIn(statement: Placed): Weakening | undefined {
   const subject = owner || heads.findLast((head) => !CONDITIONAL.test(head) && !TRANSPARENT.test(head));
   // `test.reports.html.enabled` switches a report, and no task.
   if (subject === undefined || /\b(reports|jacoco|retry)\b/.test([...heads, owner].join(" "))) return undefined;
+  const declared = declaredIn(subject)?.name;
   return {
     effect: /^enabled$/i.test(name) ? "disables" : "tolerates",
     statement,
-    subjects: namesIn(subject),
+    subjects: declared === undefined ? namesIn(subject) : [declared],
     isUncertain: value !== String(!isSwitch) || [...heads, text].some((head) => CONDITIONAL.test(head)),
   };
 }
@@ -80,7 +84,7 @@ export class GradleBuild {
     }
     this.weakenings = this.statements.flatMap((statement) => weakeningIn(statement) ?? []);
     for (const statement of this.statements) {
-      const { name, type } = DECLARATIONS.map((pattern) => pattern.exec(statement.text)?.groups).find(Boolean) ?? {};
+      const { name, type } = declaredIn(statement.text) ?? {};
       if (name !== undefined && !this.tasks.has(name))
         this.tasks.set(name, { statement, type: type?.replace(/\.class$/, "").replace(/.*\./, "") });
     }

@@ -23,6 +23,8 @@ const PROGRAMS = new Map(
     LN_S: "ln -s",
     EXEEXT: "",
     SET_MAKE: "",
+    AM_V_GEN: "",
+    AM_V_at: "",
   }),
 );
 

@@ -1,0 +1,66 @@
+import { append } from "../../collections.ts";
+import type { Repo } from "../../repo/repo.ts";
+import type { JobRun } from "../../trace/pipeline/observation.ts";
+import type { Check } from "../../trace/trace.ts";
+import { repeats } from "../boundary/inputs.ts";
+import { committingRuns, type TracedStep } from "../edges/steps.ts";
+import type { Sighting } from "../sightings.ts";
+
+/** Keeps the cost linear in a job that runs one tool thousands of times. */
+const MAX_COMPARED = 32;
+
+/** The checks that gate, by the run of a job and by the pipeline in which they do. */
+export class Gates {
+  private readonly byRun = new Map<JobRun, { check: Check; order: number }[]>();
+  private readonly byTool = new Map<JobRun, Map<string, Check[]>>();
+  private readonly keys = new Set<string>();
+  private readonly committing: ReadonlySet<JobRun>;
+
+  constructor(
+    steps: readonly TracedStep[],
+    private readonly repo: Repo,
+  ) {
+    this.committing = committingRuns(steps);
+    for (const { edge, sightings } of steps) {
+      if (edge.checks.length === 0) continue;
+      for (const { run, order, checks } of new Set(sightings.flatMap(({ seen }) => seen))) {
+        for (const check of checks.filter(({ fate }) => fate.outcome === "gates")) {
+          append(this.byRun, run, { check, order });
+          const tools = this.byTool.get(run) ?? new Map<string, Check[]>();
+          this.byTool.set(run, tools);
+          for (const key of [check.key, check.tool]) append(tools, key, check);
+          this.keys.add(`${run.pipeline.path} ${check.key}`);
+        }
+      }
+    }
+  }
+
+  inJob({ seen }: Sighting, test: (other: Check, isLater: boolean) => boolean): boolean {
+    return seen.every(({ run, order }) =>
+      this.byRun.get(run)?.some((other) => test(other.check, other.order >= order)),
+    );
+  }
+
+  /** Whether another run of its tool gates on the same things, in every job in which it runs. */
+  repeat({ check, seen }: Sighting): boolean {
+    return seen.every(({ run }) => {
+      const tools = this.byTool.get(run);
+      return (
+        tools?.has(check.key) ||
+        tools
+          ?.get(check.tool)
+          ?.slice(0, MAX_COMPARED)
+          .some((other) => repeats(this.repo, other, check))
+      );
+    });
+  }
+
+  /** In a job that commits what its tools change, their complaints are what it is there to mend. */
+  commits({ seen }: Sighting): boolean {
+    return seen.every(({ run }) => this.committing.has(run));
+  }
+
+  inPipeline({ check, seen }: Sighting): boolean {
+    return seen.every(({ run }) => this.keys.has(`${run.pipeline.path} ${check.key}`));
+  }
+}
