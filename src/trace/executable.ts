@@ -2,7 +2,7 @@ import { orUndefined, type Repo } from "../repo/repo.ts";
 import type { Source } from "../repo/source.ts";
 import { baseName } from "../repo/tree.ts";
 import type { Call } from "./call.ts";
-import type { Trace } from "./trace.ts";
+import { activity, type Trace } from "./trace.ts";
 import { isKnown, Unknown } from "./value.ts";
 
 const INTERPRETERS_BY_ENDING: readonly [RegExp, readonly string[]][] = [
@@ -25,7 +25,10 @@ export function traceExecutable(call: Call): Trace | undefined {
   const [path = ""] = call.argv;
   if (/(^|\/)(node_modules|\.?venv|vendor\/bin)\//.test(path)) return undefined;
   const script = call.source(path);
-  if (!script) return undefined;
+    if (!script) {
+    const isDownloaded = call.workspace.writer(call.resolve(path))?.origin === Unknown.fetched;
+    return isDownloaded && /install|setup/.test(call.program) ? activity("provision", "installer") : undefined;
+  }
   if (script.text.includes("\0")) {
     const byName = call.run([call.program, ...call.args]);
     const isUnknown = byName.checks.some(({ basis }) => basis === "opaque");
