@@ -25,7 +25,7 @@ export function traceExecutable(call: Call): Trace | undefined {
   const [path = ""] = call.argv;
   if (/(^|\/)(node_modules|\.?venv|vendor\/bin)\//.test(path)) return undefined;
   const script = call.source(path);
-    if (!script) {
+  if (!script) {
     const isDownloaded = call.workspace.writer(call.resolve(path))?.origin === Unknown.fetched;
     return isDownloaded && /install|setup/.test(call.program) ? activity("provision", "installer") : undefined;
   }

@@ -52,3 +52,17 @@ export function matchesGlob(subject: string, pattern: string): Truth {
   if (!start.startsWith(wanted)) return wanted.startsWith(start) ? undefined : false;
   return pattern.slice(literal.length) === "*" ? true : undefined;
 }
+
+/** Whether a text is these parts in order, with any text between them. */
+export function fitsParts(text: string, parts: readonly string[]): boolean {
+  const [first = "", last = ""] = [parts[0], parts.at(-1)];
+  if (parts.length === 1) return text === first;
+  if (!text.startsWith(first)) return false;
+  let done = first.length;
+  for (const part of parts.slice(1, -1)) {
+    const found = text.indexOf(part, done);
+    if (found < 0) return false;
+    done = found + part.length;
+  }
+  return text.length - last.length >= done && text.endsWith(last);
+}

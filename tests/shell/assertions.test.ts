@@ -61,7 +61,7 @@ test.for([
   "curl -fLO https://example.com/tool.tgz; echo 'abc  tool.tgz' | sha256sum -c",
   "until curl -s http://localhost:8080/health; do sleep 1; done",
   "command -v jq > /dev/null || exit 1",
-    "rm -rf build || true",
+  "rm -rf build || true",
   "curl -o install-cmake.sh https://example.com/i.sh; chmod +x install-cmake.sh; ./install-cmake.sh",
   "pip download six; case $(file -b six*) in gzip) ;; *) exit 1;; esac",
   'for f in src/*; do grep -q private "$f" && continue; if ! twine upload "$f"; then failed=1; fi; done; [ "$failed" != 1 ]',

@@ -200,7 +200,7 @@ export const textTools: readonly Tool[] = [
   },
   { commands: ["mdformat"], kind: "format", docs: "https://mdformat.readthedocs.io/", switches: [NEEDS_CHECK] },
   { commands: ["rstcheck"], kind: "lint", docs: "https://rstcheck.readthedocs.io/" },
-    { commands: ["rst-lint"], kind: "lint", docs: "https://github.com/twolfson/restructuredtext-lint" },
+  { commands: ["rst-lint"], kind: "lint", docs: "https://github.com/twolfson/restructuredtext-lint" },
   { commands: ["doc8"], kind: "lint", docs: "https://doc8.readthedocs.io/" },
   { commands: ["sphinx-lint"], kind: "lint", docs: "https://github.com/sphinx-contrib/sphinx-lint" },
   {

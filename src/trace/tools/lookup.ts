@@ -1,5 +1,6 @@
 import type { Action, Tool } from "../../catalog/entry.ts";
 import { ACTIONS, TOOLS } from "../../catalog/index.ts";
+import { memoised } from "../../collections.ts";
 import type { Check } from "../trace.ts";
 import { matchesPattern, namesIn } from "./patterns.ts";
 
@@ -16,14 +17,11 @@ export interface Match extends Command {
   readonly tail: readonly string[];
 }
 
-const commandsByProgram = new Map<string, Command[]>();
 let actionsByName: Map<string, Action> | undefined;
 
 /** An audit meets few programs, so only the lines that mention one are taken apart. */
-function commandsOf(program: string): readonly Command[] {
-  let commands = commandsByProgram.get(program);
-  if (commands) return commands;
-  commandsByProgram.set(program, (commands = []));
+const commandsOf = memoised((program: string): readonly Command[] => {
+  const commands: Command[] = [];
   for (const ecosystem of TOOLS) {
     for (const entry of ecosystem) {
       for (const line of entry.commands) {
@@ -36,7 +34,7 @@ function commandsOf(program: string): readonly Command[] {
     }
   }
   return commands;
-}
+});
 
 /** Where each subcommand stands. Flags may come between them, and so may a word that can be a flag's value. */
 function positionsOf(subcommands: readonly string[], args: readonly string[]): number[] | undefined {
@@ -73,25 +71,22 @@ export function matchTool(program: string, args: readonly string[]): Match | und
 export const isCatalogued = (program: string): boolean => commandsOf(program).length > 0;
 
 /** The entry of that very name, else the first whose pattern fits. */
-export function findAction(name: string): Action | undefined {
+export const findAction = memoised((name: string): Action | undefined => {
   actionsByName ??= new Map(
     ACTIONS.flat().flatMap((entry) => namesIn(entry.uses).map((used) => [used, entry] as const)),
   );
   const exact = actionsByName.get(name);
-  if (exact) return exact;
-  for (const [pattern, entry] of actionsByName)
-    if (pattern.includes("*") && matchesPattern(name, pattern)) return entry;
-  return undefined;
-}
+  return exact ?? [...actionsByName].find(([used]) => used.includes("*") && matchesPattern(name, used))?.[1];
+});
 
 /** The checking entries that report under this name, such as those of `ruff check` and `ruff format` for `ruff`. */
-export function entriesOfTool(tool: string): Tool[] {
+export const entriesOfTool = memoised((tool: string): readonly Tool[] => {
   const entries = [
     ...commandsOf(tool).map(({ entry }) => entry),
     ...TOOLS.flat().filter((entry) => entry.tool === tool),
   ];
   return [...new Set(entries)].filter((entry) => entry.docs !== undefined);
-}
+});
 
 /** The entry that says most about a check: that of its very command, else one of its tool, else its action's. */
 export function entryOfCheck({ tool, kind, argv }: Pick<Check, "tool" | "kind" | "argv">): Tool | Action | undefined {

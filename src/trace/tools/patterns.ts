@@ -1,19 +1,8 @@
+import { fitsParts } from "../pattern.ts";
+
 /** Whether the text is one of the alternatives in `a|b*c`, where `*` stands for any text. */
-export function matchesPattern(text: string, pattern: string): boolean {
-  return pattern.split("|").some((alternative) => {
-    const [first = "", ...others] = alternative.split("*");
-    const last = others.pop();
-    if (last === undefined) return text === first;
-    if (!text.startsWith(first)) return false;
-    let from = first.length;
-    for (const part of others) {
-      const found = text.indexOf(part, from);
-      if (found < 0) return false;
-      from = found + part.length;
-    }
-    return text.slice(from).endsWith(last);
-  });
-}
+export const matchesPattern = (text: string, pattern: string): boolean =>
+  pattern.split("|").some((alternative) => fitsParts(text, alternative.split("*")));
 
 /** `a.{b,c}` as `a.b` and `a.c`. */
 function expandBraces(text: string): string[] {

@@ -1,4 +1,5 @@
 import type { Tool } from "../../catalog/entry.ts";
+import { memoised } from "../../collections.ts";
 import { orUndefined } from "../../repo/repo.ts";
 import type { Location } from "../../repo/source.ts";
 import { Arguments } from "../arguments.ts";
@@ -11,7 +12,7 @@ import { matchesNoTest } from "./name-filter.ts";
 import { namesIn, splitWords } from "./patterns.ts";
 
 /** A flag that a term compares with anything but a truth value, or that names a file, takes a value. */
-export function valuedFlags(entry: Tool): string[] {
+export const valuedFlags = memoised((entry: Tool): readonly string[] => {
   const compared = (entry.switches ?? [])
     .flatMap(({ when = [], and = [], unless = [] }) => [...when, ...and, ...unless])
     .map(parseTerm)
@@ -29,7 +30,7 @@ export function valuedFlags(entry: Tool): string[] {
     filter?.by,
     wraps?.script,
   ].flatMap((flags) => flags ?? []);
-}
+});
 
 /** Flags from one place: the command line, a variable or a setting. */
 interface FlagSource {

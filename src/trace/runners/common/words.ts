@@ -1,7 +1,8 @@
 import { joinSources, sliceSource, type Source, sourceAt } from "../../../repo/source.ts";
 import { quoteForShell } from "../../arguments.ts";
 import type { Call } from "../../call.ts";
-import { knownParts, Unknown } from "../../value.ts";
+import { fitsParts } from "../../pattern.ts";
+import { isKnown, knownParts, Unknown } from "../../value.ts";
 
 const WORD = /(?:[^\s'"\\]|\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*")+/g;
 const QUOTING = /\\([^])|'([^']*)'|"((?:[^"\\]|\\[^])*)"/g;
@@ -45,15 +46,6 @@ export function splitAssignment(text: string): [name: string, value: string | un
 }
 
 /** Whether `name` fits a pattern in which `*` and unknown parts stand for any text. */
-export function fitsPattern(name: string, pattern: string): boolean {
-  const [first = "", ...others] = knownParts(pattern).flatMap((part) => part.split("*"));
-  const last = others.pop();
-  if (last === undefined || !name.startsWith(first)) return name === pattern;
-  let done = first.length;
-  for (const part of others) {
-    const found = name.indexOf(part, done);
-    if (found < 0) return false;
-    done = found + part.length;
-  }
-  return name.length - last.length >= done && name.endsWith(last);
-}
+export const fitsPattern = (name: string, pattern: string): boolean =>
+  name === pattern ||
+  ((pattern.includes("*") || !isKnown(pattern)) && fitsParts(name, knownParts(pattern).join("*").split("*")));
