@@ -120,6 +120,12 @@ export const nativeTools: readonly Tool[] = [
       { unless: ["--error-exitcode"], effect: "verdict-off" },
     ],
   },
+    {
+    commands: ["pccritic"],
+    kind: "lint",
+    docs: "https://github.com/pkgconf/pkgconf",
+    switches: [{ unless: ["--min-score"], effect: "undecided", detail: "{tool} is given no score to require" }],
+  },
   { commands: ["cpplint"], kind: "lint", docs: "https://github.com/cpplint/cpplint", controls: ["CPPLINT.cfg"] },
   {
     commands: ["flawfinder"],

@@ -14,7 +14,7 @@ const OTHER_SPELLINGS = [
   /^(qemu-\w+)-static$/,
 ];
 
-const CONFIGURING_SCRIPT = /^(autogen|buildconf|bootstrap|config|configure)(\.sh)?$/;
+const CONFIGURING_SCRIPT = /^(autogen|buildconf|bootstrap|config|configure)(\.(sh|py|pl))?$/;
 const BUILDING_SCRIPT = /^(build|compile|install|setup)(\.sh)?$/;
 
 const QUERIES = new Set(["--version", "-version", "-V", "version", "--help"]);
