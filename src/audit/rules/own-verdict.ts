@@ -1,5 +1,5 @@
 import type { Basis } from "../../trace/trace.ts";
-import { committingRuns } from "../edges/steps.ts";
+import { committingRuns, type TracedStep } from "../edges/steps.ts";
 import { reportChain, type Sighting } from "../sightings.ts";
 import { falseGreen, type Finder, type Rule } from "./rule.ts";
 
@@ -36,6 +36,19 @@ function passesForCheck({ check, seen }: Sighting, title: string): boolean {
   return check.basis !== "author" || isAlwaysSet || /test|verif|\bqa\b/i.test(title);
 }
 
+/** Whether another job of the pipeline runs the tool against the committed values. */
+const isComparedElsewhere = ({ check, seen }: Sighting, steps: readonly TracedStep[]): boolean =>
+  steps.some(({ sightings }) =>
+    sightings.some(
+      (other) =>
+        other.check.tool === check.tool &&
+        other.check.kind === check.kind &&
+        other.check.basis === "tool" &&
+        other.check.fate.outcome === "gates" &&
+        other.seen.some(({ run }) => run.trigger.gatesChanges && run.pipeline === seen[0]?.run.pipeline),
+    ),
+  );
+
 export const findOwnVerdicts: Finder = ({ steps }) =>
   steps.flatMap(({ edge, site, sightings }) => {
     const gating = sightings.filter(({ check }) => check.fate.outcome === "gates");
@@ -55,7 +68,7 @@ export const findOwnVerdicts: Finder = ({ steps }) =>
     const message = `${rule.title.charAt(0).toLowerCase()}${rule.title.slice(1)}: ${check.because?.detail ?? `\`${check.tool}\` decides`}`;
     return {
       rule,
-      severity: meetsChanges ? rule.severity : "warning",
+      severity: meetsChanges && !isComparedElsewhere(sighting, steps) ? rule.severity : "warning",
       message,
       edge,
       at: check.because?.at ?? site.at,

@@ -72,8 +72,10 @@ const EXCUSES: Record<string, (lost: Case) => boolean> = {
 };
 
 /** Whether it is only a guess that the command was meant to gate. */
-function isInferred({ cause, check, seen, sighting, step, isPromised }: Case): boolean {
+function isInferred({ cause, check, gating, seen, sighting, step, isPromised }: Case): boolean {
   if (BUILDS.has(check.kind)) return true;
+  const isPartOfChore = check.chain.some(({ label }) => /^\S+ (run )?(install|setup|bootstrap)$/.test(label));
+  if (isPartOfChore && gating.length > 0) return true;
   if (check.basis !== "tool" && cause !== "negation" && cause !== "http-status") return true;
   if (cause === "rewrites")
     return !isPromised || step.sightings.some((other) => other.check.argv === check.argv && other !== sighting);

@@ -120,7 +120,7 @@ export const nativeTools: readonly Tool[] = [
       { unless: ["--error-exitcode"], effect: "verdict-off" },
     ],
   },
-    {
+  {
     commands: ["pccritic"],
     kind: "lint",
     docs: "https://github.com/pkgconf/pkgconf",

@@ -21,7 +21,7 @@ test.for([
   ["frobnicate version --check", ["frobnicate untraced unknown-command"]],
   ["wirectl version", ["wirectl gates"]],
   [`${CLONE} && ./autogen.sh && ./configure && make -j4 && make install`, []],
-    [`${CLONE} && ./build.sh`, []],
+  [`${CLONE} && ./build.sh`, []],
   [`${CLONE} && ./scripts/config.py set THREADS`, []],
   [`${CLONE} && cmake -B out && cmake --build out`, []],
   ["curl -O https://example.com/a.tgz && tar xf a.tgz && cd dep-1.2 && ./config && make", []],

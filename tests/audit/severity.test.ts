@@ -1,0 +1,24 @@
+import { expect, test } from "vitest";
+import { auditFiles, falseGreens } from "../support/audit.ts";
+
+const job = (name, command) => `  ${name}:\n    runs-on: ubuntu-latest\n    steps:\n      - run: ${command}\n`;
+
+const FILES = {
+  "a.test.js": "",
+  "tsconfig.json": "{}",
+  Makefile: "install:\n\tpytest selftest.py\n",
+  "ci.sh": "make install\npytest\n",
+  "selftest.py": "",
+};
+
+test.for([
+  ["regenerated values", ["jest -u"], ["error expected-values-regenerated"]],
+  ["regenerated values that another job compares", ["jest -u", "jest"], ["warning expected-values-regenerated"]],
+  ["the self-test of an installation before the real test", ["bash ci.sh"], ["warning status-overwritten"]],
+  ["output that is searched, beside another run of the tool", ["tsc -p a | (! grep -q deep) && tsc -p b"], []],
+  ["a pipe into a reader of reports", ["jest | tap-spec"], []],
+])("%s", ([, commands, expected]) => {
+  const jobs = [commands].flat().map((command, index) => job(`j${index}`, command));
+  const report = auditFiles({ ...FILES, ".github/workflows/ci.yml": `on: pull_request\njobs:\n${jobs.join("")}` });
+  expect(falseGreens(report).map((finding) => finding.replace(/ \S+$/, ""))).toEqual(expected);
+});
