@@ -9,6 +9,7 @@ const FILES = {
   Makefile: "install:\n\tpytest selftest.py\n",
   "ci.sh": "make install\npytest\n",
   "selftest.py": "",
+  "pyproject.toml": "[tool.autopep8]\nexit-code = true\n",
 };
 
 test.for([
@@ -16,6 +17,7 @@ test.for([
   ["regenerated values that another job compares", ["jest -u", "jest"], ["warning expected-values-regenerated"]],
   ["the self-test of an installation before the real test", ["bash ci.sh"], ["warning status-overwritten"]],
   ["output that is searched, beside another run of the tool", ["tsc -p a | (! grep -q deep) && tsc -p b"], []],
+  ["a listing that the configuration makes fail", ["autopep8 --diff ."], []],
   ["a pipe into a reader of reports", ["jest | tap-spec"], []],
 ])("%s", ([, commands, expected]) => {
   const jobs = [commands].flat().map((command, index) => job(`j${index}`, command));

@@ -37,6 +37,8 @@ test.for([
   ["diff <(gofmt -l .) /dev/null", ["gofmt gates"]],
   ["gofmt -l . > out; test ! -s out", ["gofmt gates"]],
   ['left=$(git ls-files | xargs grep -L licence || :); [ -z "$left" ]', ["test gates"]],
+  ["git ls-files | xargs bash -n", ["bash lost no-input", "bash gates"]],
+  ["git ls-files | xargs -n1 bash -n", ["bash gates"]],
   ["grep -q usage *.md", ["grep gates"]],
   ["script -qec pytest /dev/null", ["pytest gates"]],
   ["script -qc pytest /dev/null", ["pytest lost status-dropped"]],

@@ -245,8 +245,9 @@ export const pythonLinters: readonly Tool[] = [
     kind: "format",
     status: 2,
     docs: "https://github.com/hhatto/autopep8",
+    config: ["pyproject.toml#tool.autopep8, {setup.cfg,tox.ini,.pep8}#pycodestyle"],
     switches: [
-      { when: ["--exit-code"] },
+      { when: ["--exit-code", "config:exit-code"] },
       { when: ["--diff", "-d"], effect: "lists-only" },
       { when: ["--in-place", "-i"], effect: "rewrites" },
       { role: "bookkeeping" },

@@ -21,6 +21,15 @@ export const pythonTests: readonly Tool[] = [
       { when: ["--collect-only", "--co", "--collectonly", "--setup-only", "--setup-plan"], ...ONLY_LOADS },
       { when: ["--suppress-tests-failed-exit-code"], effect: "verdict-off" },
       {
+        // Indented once, the line is under no condition, unlike the usual one that forgives "no tests collected".
+        when: ["conftest.py", "tests/conftest.py", "test/conftest.py"].map(
+          (path) => `file:${path}=*\n    session.exitstatus = 0*|*\n    session.exitstatus = pytest.ExitCode.OK*`,
+        ),
+        effect: "verdict-off",
+        detail: "a hook in {} sets the exit status of {tool} to 0",
+        remedy: "Remove the assignment to `session.exitstatus`.",
+      },
+      {
         when: [
           "--snapshot-update",
           "--update-snapshots",

@@ -59,9 +59,10 @@ const xargs: Reader = (call) => {
   if (args.words.length === 0) return { ...NOTHING, stdout: input && `${input.replace(/\s+/g, " ")}\n` };
   if (input === "" && (placeholder !== undefined || args.has("-r", "--no-run-if-empty"))) return NOTHING;
   const item = isKnown(input) && !input.includes("\n") ? input : derivedFrom(input);
+  const isMany = item === Unknown.repository && !args.has("-n", "--max-args", "-L");
   const argv =
     placeholder === undefined
-      ? [...args.words, ...item.split(/\s+/).filter(Boolean)]
+      ? [...args.words, ...(isMany ? [item, item] : item.split(/\s+/).filter(Boolean))]
       : args.words.map((word) => word.replaceAll(placeholder, item));
   return failingWith(call.run(argv, { stdin: sourceAt("", call.at) }), 123);
 };

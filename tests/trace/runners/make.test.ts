@@ -86,6 +86,8 @@ describe("make, where it cannot be run", () => {
     ["an ignored folder", "make test", { ...recipe("pytest"), ...FOLDER, ".gitignore": "test/" }, ["pytest gates"]],
     ["a look-up in $(shell)", "make", makefile("V := $(shell mystery --version)\nall:\n\techo $(V)"), []],
     ["a listing that is tested", "make", makefile('all:\n\ttest -z "$(shell gofmt -l .)"'), ["gofmt gates"]],
+        ["a recipe that only a listing's output brings about", "make lint", { ...makefile("F := $(shell gofmt -l .)\nlint:\nifneq ($(F),)\n\t$(error no)\nendif"), "a.go": "" }, ["gofmt gates"]],
+    ["a program that `which` finds", "make", makefile("P := $(shell which pytest)\nall:\n\t$(P)"), ["pytest gates"]],
     ["output that a condition tests", "make", makefile("ifneq ($(shell flake8),)\n$(error no)\nendif\nall:"), ["flake8 untraced verdict-from-output"]],
     ["an unpacked archive", "tar xf dep.tgz && make -C dep check", { "configure.ac": "" }, ["make untraced outside-repository"]],
     ["installing in an unknown folder", "cd ~/dep && make install", {}, []],

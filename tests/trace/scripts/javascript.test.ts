@@ -17,6 +17,7 @@ describeLaunches("a JavaScript script", {
   },
   rows: [
     ["execSync", "execSync('pytest -q');", "gates"],
+    ["a field that spawnSync lacks", "process.exit(spawnSync('pytest').code);", DROPPED],
     ["execFileSync in a try", "try { execFileSync('pytest', ['-q']); } catch {}", "lost ignored"],
     ["exitCode in a catch", "try { execSync('pytest'); } catch (e) { process.exitCode = e.status; }", "gates"],
     [

@@ -39,6 +39,20 @@ const CASES = [
   ["isort -c .", python, "gates"],
   ["mypy src", { ...python, "mypy.ini": "[mypy]\nignore_errors = True\n" }, "verdict-off"],
   ["pytest", pytest, "gates"],
+  [
+    "pytest",
+    { ...pytest, "tests/conftest.py": "def pytest_sessionfinish(session):\n    session.exitstatus = 0\n" },
+    "verdict-off",
+  ],
+  [
+    "pytest",
+    {
+      ...pytest,
+      "conftest.py":
+        "def pytest_sessionfinish(session, exitstatus):\n    if exitstatus == 5:\n        session.exitstatus = 0\n",
+    },
+    "gates",
+  ],
   ["PYTEST_ADDOPTS=--co pytest", pytest, "skipped"],
   ["pytest", { ...pytest, "pyproject.toml": '[tool.pytest.ini_options]\naddopts = "-q --collect-only"' }, "skipped"],
   ["python3 -m unittest discover -s tests", pytest, "gates"],

@@ -206,11 +206,17 @@ export const PROCESS_CALLS: Readonly<Record<string, Model>> = {
   "rollup.rollup": later(bundling("rollup")),
   "child_process.execSync": throwing("shell"),
   "child_process.execFileSync": throwing("file"),
-  "child_process.spawnSync cross-spawn.sync": (run, args) =>
-    resultOf(
+  "child_process.spawnSync cross-spawn.sync": (run, args) => {
+    const process = start(
       run,
-      start(run, args, "file", "`spawnSync` does not throw, and its `status` never becomes the script's own"),
-    ),
+      args,
+      "file",
+      "`spawnSync` does not throw, and its `status` never becomes the script's own",
+    );
+    // Other libraries' names for the status are undefined here, which `process.exit` takes for 0.
+    const fields = { ...resultFields(run, process), code: NIL, exitCode: NIL, failed: NIL };
+    return instance("Result", fields, run.originOf([process.stdout]));
+  },
   "child_process.spawn cross-spawn cross-spawn.spawn": (run, args) =>
     childOf(
       run,

@@ -204,6 +204,8 @@ export class Builder {
   private emptyPromise(target: string, rule: Rule, ran: Trace): Trace {
     if (ran.checks.length > 0 || ran.activities.length > 0 || ran.status !== 0 || rule.prerequisites.length > 0)
       return NOTHING;
+    // A check in `$(shell)` may be what decides whether the target has a recipe.
+    if (this.run.captures.some(({ trace }) => trace.checks.length > 0)) return NOTHING;
     const isCatchAll = rule.target === "%" || rule.target === ".DEFAULT";
     if (rule.recipe.length > 0 && !isCatchAll) return NOTHING;
     if (this.run.reader.missingInclude) return this.inMissingInclude(target);
