@@ -1,5 +1,12 @@
 import type { Switch, Tool } from "../entry.ts";
-import { FIXES, GENERATOR_NAMES, MATCHES_NO_TEST, NO_TEST_NAMES, ONLY_LOADS, RECORDING_VARIABLES } from "../shared.ts";
+import {
+  FIXES,
+  GENERATOR_NAMES,
+  MATCHES_NO_TEST,
+  NO_TEST_NAMES,
+  ONLY_LOADS,
+  RECORDING_VARIABLES,
+} from "../common-switches.ts";
 
 const LISTING: readonly Switch[] = [
   { when: ["-w"], and: ["-l", "-d"], effect: "rewrites-and-lists" },

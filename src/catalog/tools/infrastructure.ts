@@ -1,5 +1,5 @@
 import type { Tool } from "../entry.ts";
-import { NEEDS_CHECK } from "../shared.ts";
+import { NEEDS_CHECK } from "../common-switches.ts";
 
 export const infrastructureTools: readonly Tool[] = [
   {

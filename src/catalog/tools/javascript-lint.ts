@@ -1,5 +1,5 @@
 import type { Tool } from "../entry.ts";
-import { FINDS_NO_FILES, FIXES, NEEDS_CHECK } from "../shared.ts";
+import { FINDS_NO_FILES, FIXES, NEEDS_CHECK } from "../common-switches.ts";
 
 export const javascriptLinters: readonly Tool[] = [
   {

@@ -1,5 +1,5 @@
 import type { Tool } from "../entry.ts";
-import { MATCHES_NO_TEST, ONLY_LOADS, RECORDING_VARIABLES } from "../shared.ts";
+import { MATCHES_NO_TEST, ONLY_LOADS, RECORDING_VARIABLES } from "../common-switches.ts";
 
 /** A test's title may come from any source file or fixture list. */
 const TITLE_FILES = ["**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,coffee,json,yml,yaml}"];

@@ -1,5 +1,5 @@
 import type { Tool } from "../entry.ts";
-import { EXIT_ZERO, FIXES, NEEDS_CHECK } from "../shared.ts";
+import { EXIT_ZERO, FIXES, NEEDS_CHECK } from "../common-switches.ts";
 
 export const pythonLinters: readonly Tool[] = [
   {

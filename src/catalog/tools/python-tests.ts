@@ -1,5 +1,5 @@
 import type { Tool } from "../entry.ts";
-import { ONLY_LOADS, RECORDING_VARIABLES } from "../shared.ts";
+import { ONLY_LOADS, RECORDING_VARIABLES } from "../common-switches.ts";
 
 export const pythonTests: readonly Tool[] = [
   {

@@ -1,5 +1,5 @@
 import type { Tool } from "../entry.ts";
-import { FIXES, MATCHES_NO_TEST, NO_TEST_NAMES, ONLY_LOADS, RECORDING_VARIABLES } from "../shared.ts";
+import { FIXES, MATCHES_NO_TEST, NO_TEST_NAMES, ONLY_LOADS, RECORDING_VARIABLES } from "../common-switches.ts";
 
 export const rubyAndPhpTools: readonly Tool[] = [
   {

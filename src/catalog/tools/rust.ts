@@ -1,5 +1,12 @@
 import type { Switch, Tool } from "../entry.ts";
-import { FIXES, GENERATOR_NAMES, MATCHES_NO_TEST, NEEDS_CHECK, NO_TEST_NAMES, RECORDING_VARIABLES } from "../shared.ts";
+import {
+  FIXES,
+  GENERATOR_NAMES,
+  MATCHES_NO_TEST,
+  NEEDS_CHECK,
+  NO_TEST_NAMES,
+  RECORDING_VARIABLES,
+} from "../common-switches.ts";
 
 const RECORDS: Switch = {
   when: [

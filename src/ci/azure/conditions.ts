@@ -1,7 +1,7 @@
 import type { Data } from "../../repo/data.ts";
 import { display, type Truth, Unknown } from "../../trace/value.ts";
 import type { Decision, Finished, StepState } from "../pipeline.ts";
-import { every, some } from "../shared/logic.ts";
+import { every, some } from "../common/logic.ts";
 import { evaluate, type Names } from "./evaluate.ts";
 import { type Dictionary, toTruth } from "./values.ts";
 import { runtimeExpression, type Variables } from "./variables.ts";

@@ -1,5 +1,5 @@
 import { bounded, knownParts, not, type Truth, Unknown } from "../../trace/value.ts";
-import { every, some } from "../shared/logic.ts";
+import { every, some } from "../common/logic.ts";
 import { type Expression, parseExpression } from "./syntax.ts";
 import { fromTruth, index, isOpen, itemsOf, same, toText, toTruth, type Value } from "./values.ts";
 

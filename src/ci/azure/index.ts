@@ -1,8 +1,8 @@
 import type { Data } from "../../repo/data.ts";
 import { orUndefined, type Repo } from "../../repo/repo.ts";
 import type { CiReader, Pipeline, Reading } from "../pipeline.ts";
-import { Expansion, joinReadings, malformed } from "../shared/expansion.ts";
-import { valuesOn, variants } from "../shared/variants.ts";
+import { Expansion, joinReadings, malformed } from "../common/expansion.ts";
+import { valuesOn, variants } from "../common/variants.ts";
 import { JobReader } from "./jobs.ts";
 import { candidateFiles, isNamedAsPipeline } from "./locate.ts";
 import { Templates } from "./templates.ts";

@@ -2,9 +2,9 @@ import { Data } from "../../repo/data.ts";
 import { replaceInSource, type Source } from "../../repo/source.ts";
 import { display, not, type Truth, Unknown } from "../../trace/value.ts";
 import type { Decision } from "../pipeline.ts";
-import { withText, withValue } from "../shared/data.ts";
-import type { Expansion } from "../shared/expansion.ts";
-import { every } from "../shared/logic.ts";
+import { withText, withValue } from "../common/data.ts";
+import type { Expansion } from "../common/expansion.ts";
+import { every } from "../common/logic.ts";
 import { evaluate, type Names } from "./evaluate.ts";
 import { fromData, isOpen, itemsOf, toText, toTruth, type Value } from "./values.ts";
 

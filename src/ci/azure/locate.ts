@@ -3,7 +3,7 @@ import type { Data } from "../../repo/data.ts";
 import type { Repo } from "../../repo/repo.ts";
 import { baseName, parentPath } from "../../repo/tree.ts";
 import { isKnown } from "../../trace/value.ts";
-import { malformed } from "../shared/expansion.ts";
+import { malformed } from "../common/expansion.ts";
 
 /** Azure Pipelines has no fixed place for its files. These are the names that projects give them and their folders. */
 const PIPELINE_NAME = /^\.?(azure[-_.]?(pipelines?|devops)|vsts[-_.]?(ci|pr))\b|[-.]azure-pipelines?\.ya?ml$/i;

@@ -1,6 +1,6 @@
 import type { Data } from "../../repo/data.ts";
 import { isKnown, Unknown } from "../../trace/value.ts";
-import { isOn, withValue } from "../shared/data.ts";
+import { isOn, withValue } from "../common/data.ts";
 import { entryNamed } from "./values.ts";
 
 /** A parameter takes its declared type. One that has none is a string, which makes `false` a true value. */

@@ -1,4 +1,4 @@
-import { Tokens } from "../shared/tokens.ts";
+import { Tokens } from "../common/tokens.ts";
 
 export type Expression =
   | { readonly kind: "literal"; readonly value: string | number | boolean | null }

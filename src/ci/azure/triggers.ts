@@ -2,9 +2,9 @@ import picomatch from "picomatch/posix";
 import type { Data } from "../../repo/data.ts";
 import { Unknown } from "../../trace/value.ts";
 import type { Trigger } from "../pipeline.ts";
-import { isOff, isOn } from "../shared/data.ts";
-import { CHANGE_BRANCH, SOME_TEXT } from "../shared/logic.ts";
-import type { Occasion } from "../shared/variants.ts";
+import { isOff, isOn } from "../common/data.ts";
+import { CHANGE_BRANCH, SOME_TEXT } from "../common/logic.ts";
+import type { Occasion } from "../common/variants.ts";
 
 /** Has a value when whoever starts the run can choose its parameters. */
 export const CHOSEN_PARAMETERS = "parameters";

@@ -1,7 +1,7 @@
 import { Data } from "../../repo/data.ts";
 import { equals, isKnown, type Truth, Unknown } from "../../trace/value.ts";
-import { childrenOf } from "../shared/data.ts";
-import { isFilled } from "../shared/logic.ts";
+import { childrenOf } from "../common/data.ts";
+import { isFilled } from "../common/logic.ts";
 
 /** A context, such as `variables`, that is asked by lower-case name. */
 export type Dictionary = (key: string) => Value;

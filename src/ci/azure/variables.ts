@@ -4,7 +4,7 @@ import { replaceInSource, type Source } from "../../repo/source.ts";
 import type { Env, Os } from "../../trace/call.ts";
 import { bounded, Unknown } from "../../trace/value.ts";
 import { WORKSPACE_ROOT } from "../../trace/workspace.ts";
-import { textEntries } from "../shared/data.ts";
+import { textEntries } from "../common/data.ts";
 import { evaluate } from "./evaluate.ts";
 import { toText, type Value } from "./values.ts";
 

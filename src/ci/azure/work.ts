@@ -3,8 +3,8 @@ import { joinSources, replaceInSource, type Source, sourceAt } from "../../repo/
 import { quoteForShell } from "../../trace/arguments.ts";
 import type { Env, Os } from "../../trace/call.ts";
 import type { Interpreter, Work } from "../pipeline.ts";
-import { textEntries } from "../shared/data.ts";
-import { unknownWork } from "../shared/steps.ts";
+import { textEntries } from "../common/data.ts";
+import { unknownWork } from "../common/steps.ts";
 import type { Variables } from "./variables.ts";
 
 /** The shorthand steps that run a script, with the task that each stands for. */

@@ -1,7 +1,7 @@
 import type { Data } from "../../repo/data.ts";
 import type { Decision } from "../pipeline.ts";
-import { type Expansion, malformed, STEP_COST } from "../shared/expansion.ts";
-import { allHold } from "../shared/logic.ts";
+import { type Expansion, malformed, STEP_COST } from "../common/expansion.ts";
+import { allHold } from "../common/logic.ts";
 import { decide } from "./conditions.ts";
 import { invocationOf, type Library } from "./library.ts";
 import type { Parameters } from "./parameters.ts";

@@ -1,10 +1,10 @@
 import type { Data } from "../../repo/data.ts";
 import { display, equals, isKnown, not, type Truth, Unknown } from "../../trace/value.ts";
 import { type Decision, YES } from "../pipeline.ts";
-import { isOff, nameOf } from "../shared/data.ts";
-import { evaluateInfix, type InfixLanguage, type Operand } from "../shared/infix.ts";
-import { every, isFilled, matchesPattern, some } from "../shared/logic.ts";
-import type { Occasion } from "../shared/variants.ts";
+import { isOff, nameOf } from "../common/data.ts";
+import { evaluateInfix, type InfixLanguage, type Operand } from "../common/infix.ts";
+import { every, isFilled, matchesPattern, some } from "../common/logic.ts";
+import type { Occasion } from "../common/variants.ts";
 import { BRANCH, TAG } from "./triggers.ts";
 
 export type LookUp = Occasion["value"];

@@ -1,10 +1,10 @@
 import type { Data } from "../../repo/data.ts";
 import { orUndefined, type Repo } from "../../repo/repo.ts";
 import type { CiReader, Pipeline, Reading } from "../pipeline.ts";
-import { isOn, withValue } from "../shared/data.ts";
-import { Expansion, joinReadings, malformed } from "../shared/expansion.ts";
-import { idleJob } from "../shared/steps.ts";
-import { valuesOn, variants } from "../shared/variants.ts";
+import { isOn, withValue } from "../common/data.ts";
+import { Expansion, joinReadings, malformed } from "../common/expansion.ts";
+import { idleJob } from "../common/steps.ts";
+import { valuesOn, variants } from "../common/variants.ts";
 import { Library } from "./library.ts";
 import { Parameters } from "./parameters.ts";
 import { occasionsOf } from "./triggers.ts";

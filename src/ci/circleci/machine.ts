@@ -6,8 +6,8 @@ import type { Env, Os } from "../../trace/call.ts";
 import { Unknown } from "../../trace/value.ts";
 import { WORKSPACE_ROOT } from "../../trace/workspace.ts";
 import { ENV_FILE } from "../../trace/writes.ts";
-import { nameOf, textEntries } from "../shared/data.ts";
-import { osNamedIn } from "../shared/os.ts";
+import { nameOf, textEntries } from "../common/data.ts";
+import { osNamedIn } from "../common/os.ts";
 import type { Library } from "./library.ts";
 import type { Parameters } from "./parameters.ts";
 

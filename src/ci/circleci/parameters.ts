@@ -1,8 +1,8 @@
 import type { Data } from "../../repo/data.ts";
 import { joinSources, replaceInSource, sliceSource, type Source, sourceAt } from "../../repo/source.ts";
 import { not, Unknown } from "../../trace/value.ts";
-import { mapChildren, withText } from "../shared/data.ts";
-import type { Expansion } from "../shared/expansion.ts";
+import { mapChildren, withText } from "../common/data.ts";
+import type { Expansion } from "../common/expansion.ts";
 import { evaluate, type LookUp, truthy } from "./conditions.ts";
 
 const PLACEHOLDER = /\\<<|<<([( ]*(?:not +)?(?:parameters|pipeline|matrix)\.[^\n<>]*)>>/g;

@@ -1,7 +1,7 @@
 import type { Data } from "../../repo/data.ts";
 import type { Truth } from "../../trace/value.ts";
 import type { Finished, JobState } from "../pipeline.ts";
-import { every, some } from "../shared/logic.ts";
+import { every, some } from "../common/logic.ts";
 import { invocationOf } from "./library.ts";
 
 export interface Requirement {

@@ -1,7 +1,7 @@
 import type { Data } from "../../repo/data.ts";
 import { Unknown } from "../../trace/value.ts";
-import { CHANGE_BRANCH, SOME_TEXT } from "../shared/logic.ts";
-import type { Occasion } from "../shared/variants.ts";
+import { CHANGE_BRANCH, SOME_TEXT } from "../common/logic.ts";
+import type { Occasion } from "../common/variants.ts";
 
 export const BRANCH = "pipeline.git.branch";
 export const TAG = "pipeline.git.tag";

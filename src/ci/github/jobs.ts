@@ -3,7 +3,7 @@ import type { Repo } from "../../repo/repo.ts";
 import type { Location } from "../../repo/source.ts";
 import { type Truth, Unknown } from "../../trace/value.ts";
 import type { Decision, Job, JobState, Leg, Trigger } from "../pipeline.ts";
-import { osNamedIn } from "../shared/os.ts";
+import { osNamedIn } from "../common/os.ts";
 import { checkoutFolders, checkoutOfBase } from "./checkout.ts";
 import { Dictionary, toJson, type Value } from "./expression-value.ts";
 import type { Scope } from "./expression.ts";

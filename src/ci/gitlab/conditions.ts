@@ -1,7 +1,7 @@
 import { equals, isKnown, not, type Truth, Unknown } from "../../trace/value.ts";
 import type { Trigger } from "../pipeline.ts";
-import { evaluateInfix, type InfixLanguage, type Operand } from "../shared/infix.ts";
-import { isFilled, matchesPattern } from "../shared/logic.ts";
+import { evaluateInfix, type InfixLanguage, type Operand } from "../common/infix.ts";
+import { isFilled, matchesPattern } from "../common/logic.ts";
 import { isStartedByHand, predefined } from "./triggers.ts";
 import { RUNNER_VARIABLES, type Variables } from "./variables.ts";
 

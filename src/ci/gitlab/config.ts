@@ -1,6 +1,6 @@
 import type { Data } from "../../repo/data.ts";
-import { isOff, mapChildren, present, withValue } from "../shared/data.ts";
-import { type Expansion, malformed } from "../shared/expansion.ts";
+import { isOff, mapChildren, present, withValue } from "../common/data.ts";
+import { type Expansion, malformed } from "../common/expansion.ts";
 import type { Includes } from "./includes.ts";
 
 const KEYWORDS = new Set(

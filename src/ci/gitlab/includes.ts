@@ -4,8 +4,8 @@ import type { Repo } from "../../repo/repo.ts";
 import { replaceInSource, sourceAt } from "../../repo/source.ts";
 import { parseYamlDocuments } from "../../repo/yaml.ts";
 import { isKnown, Unknown } from "../../trace/value.ts";
-import { mapChildren, present, textEntries, withText, withValue } from "../shared/data.ts";
-import { type Expansion, malformed } from "../shared/expansion.ts";
+import { mapChildren, present, textEntries, withText, withValue } from "../common/data.ts";
+import { type Expansion, malformed } from "../common/expansion.ts";
 
 const OUTSIDE_KINDS = ["remote", "template", "component", "project", "artifact"];
 const INPUT = /\$\[\[\s*inputs\.([\w-]+)([^\]|]*(?:\][^\]|]+)*)(\|[^\]]*)?\]\]/g;

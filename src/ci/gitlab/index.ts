@@ -1,5 +1,5 @@
 import type { CiReader } from "../pipeline.ts";
-import { Expansion } from "../shared/expansion.ts";
+import { Expansion } from "../common/expansion.ts";
 import { Config } from "./config.ts";
 import { Includes } from "./includes.ts";
 import { PipelineReader } from "./pipeline.ts";

@@ -2,10 +2,10 @@ import type { Data } from "../../repo/data.ts";
 import { joinSources, type Source, sourceAt } from "../../repo/source.ts";
 import type { Env } from "../../trace/call.ts";
 import { type Decision, type Interpreter, NO, type Step, type StepSite, YES } from "../pipeline.ts";
-import { asWritten } from "../shared/data.ts";
-import { malformed, STEP_COST } from "../shared/expansion.ts";
-import { osNamedIn } from "../shared/os.ts";
-import { plainStep, siteOf, unknownWork } from "../shared/steps.ts";
+import { asWritten } from "../common/data.ts";
+import { malformed, STEP_COST } from "../common/expansion.ts";
+import { osNamedIn } from "../common/os.ts";
+import { plainStep, siteOf, unknownWork } from "../common/steps.ts";
 import { type Config, describeReference, flatItems, isReference } from "./config.ts";
 
 export type Shell = "bash" | "powershell";

@@ -1,6 +1,6 @@
 import type { Data } from "../../repo/data.ts";
 import { type Decision, NO } from "../pipeline.ts";
-import { isOn, present } from "../shared/data.ts";
+import { isOn, present } from "../common/data.ts";
 
 function byExitCode(codes: Data): Decision {
   const listed = codes.texts();

@@ -1,7 +1,7 @@
 import type { Location } from "../../repo/source.ts";
 import { Unknown } from "../../trace/value.ts";
 import type { Trigger } from "../pipeline.ts";
-import { CHANGE_BRANCH, SOME_TEXT } from "../shared/logic.ts";
+import { CHANGE_BRANCH, SOME_TEXT } from "../common/logic.ts";
 
 const MERGE_REQUEST = "merge_request_event";
 const EXTERNAL_PULL_REQUEST = "external_pull_request_event";

@@ -3,7 +3,7 @@ import { MAX_CALL_DEPTH } from "../../repo/limits.ts";
 import type { Env } from "../../trace/call.ts";
 import { bounded, Unknown } from "../../trace/value.ts";
 import { WORKSPACE_ROOT } from "../../trace/workspace.ts";
-import { isOff, nameOf } from "../shared/data.ts";
+import { isOff, nameOf } from "../common/data.ts";
 
 /** Variables as they are written, in which `$NAME` is still to be expanded and `$$` is a dollar sign. */
 export type Variables = ReadonlyMap<string, string>;

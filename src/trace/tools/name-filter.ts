@@ -1,6 +1,6 @@
 import picomatch from "picomatch/posix";
 import type { NameFilter } from "../../catalog/entry.ts";
-import { MATCHES_NO_TEST } from "../../catalog/shared.ts";
+import { MATCHES_NO_TEST } from "../../catalog/common-switches.ts";
 import { orUndefined, type Repo } from "../../repo/repo.ts";
 import type { Call } from "../call.ts";
 import type { Loss } from "../fate.ts";

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { evaluate } from "../../../src/ci/azure/evaluate.ts";
 import { Unknown } from "../../../src/trace/value.ts";
 import { falseGreens } from "../../support/audit.ts";
-import { auditTexts, commands, events, outcomes, places, unread } from "../shared/support.ts";
+import { auditTexts, commands, events, outcomes, places, unread } from "../common/support.ts";
 
 const PATH = "azure-pipelines.yml";
 const FILES = {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { classes, falseGreens } from "../../support/audit.ts";
-import { auditTexts, commands, events, outcomes, places, unread } from "../shared/support.ts";
+import { auditTexts, commands, events, outcomes, places, unread } from "../common/support.ts";
 
 const PATH = ".circleci/config.yml";
 const audit = (text, files = {}) => auditTexts({ [PATH]: text, ...files });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { classes, falseGreens } from "../../support/audit.ts";
-import { auditTexts, commands, events, outcomes, places, unread } from "../shared/support.ts";
+import { auditTexts, commands, events, outcomes, places, unread } from "../common/support.ts";
 
 const audit = (text, files = {}) => auditTexts({ ".gitlab-ci.yml": text, ...files });
 const job = (settings, top = "") => audit(`${top}\nunit: { script: pytest, ${settings} }`);
