@@ -59,6 +59,8 @@ interface Entry {
   readonly switches?: readonly Switch[];
   /** The flags or inputs that name a file or folder which it writes. */
   readonly output?: readonly Term[];
+  /** In its own role it writes the files that a switch makes it check. */
+  readonly regenerates?: boolean;
 }
 
 /** How a tool finds the files that it checks. */

@@ -109,7 +109,18 @@ export const pythonTests: readonly Tool[] = [
     docs: "https://docs.djangoproject.com/en/stable/ref/django-admin/#check",
   },
   {
-    commands: ["{django-admin,django} {makemigrations,migrate,collectstatic,compilemessages,makemessages,loaddata}"],
+    commands: ["{django-admin,django} makemigrations"],
+    tool: "django",
+    role: "provision",
+    regenerates: true,
+    docs: "https://docs.djangoproject.com/en/stable/ref/django-admin/#makemigrations",
+    switches: [
+      { when: ["--check"], kind: "drift" },
+      { when: ["--dry-run"], role: "bookkeeping" },
+    ],
+  },
+  {
+    commands: ["{django-admin,django} {migrate,collectstatic,compilemessages,makemessages,loaddata}"],
     tool: "django",
     role: "provision",
     docs: "https://docs.djangoproject.com/en/stable/ref/django-admin/",

@@ -50,6 +50,7 @@ function describe({ name }: Use, chosen: Switch, effect: Effect, by: Setting | u
 
 function act({ call, tool, entry, facts }: Use, role: Role): Trace {
   if (role === "provision" || role === "transport") call.workspace.learn("generated", call.at);
+  if (entry.regenerates && role === entry.role) call.workspace.learn(`rerecorded ${tool}`, call.at);
   const isReport = role === "report" || role === "read-reports";
   const origin = isReport ? Unknown.report : role === "transport" ? Unknown.fetched : undefined;
   if (origin) recordOutputs(call, valuesOf(entry.output, facts), origin);
@@ -73,7 +74,8 @@ function check({ call, entry, tool, name, facts }: Use, kind: CheckKind): Trace 
     const detail = basis === "model" ? "runs a language model" : "tests only what the change's author sets";
     return call.check({ tool, kind, basis, fate, because: { at: call.at, detail: `\`${name}\` ${detail}` } });
   }
-  const compares = kind === entry.kind && entry.switches?.some(({ effect }) => effect === "rerecords");
+  const compares =
+    entry.regenerates ?? (kind === entry.kind && entry.switches?.some(({ effect }) => effect === "rerecords"));
   const at = compares ? call.workspace.since(`rerecorded ${tool}`) : undefined;
   if (!at) return call.check({ tool, kind, basis, fate });
   const detail = `an earlier run of \`${name}\` in this job overwrote the expected values`;

@@ -34,6 +34,25 @@ function runTool(call: Call, args: readonly string[]): Trace {
   return runIsolatedTool(here, options.words);
 }
 
+const isSet = (call: Call, args: readonly string[], name: "locked" | "frozen"): boolean =>
+  args.includes(`--${name}`) || /^(?!0$|false$)./.test(call.env.get(`UV_${name.toUpperCase()}`) ?? "");
+
+/** Unless told otherwise, uv brings the lock file up to date first. https://docs.astral.sh/uv/concepts/projects/sync/ */
+function sync(call: Call, args: readonly string[]): Trace {
+  const keepsLock = isSet(call, args, "locked") || isSet(call, args, "frozen");
+  const isElsewhere = args.some((arg) => /^--(dry-run|check|script|project|directory)/.test(arg));
+  if (!keepsLock && !isElsewhere) call.workspace.learn(`rerecorded uv ${call.cwd}`, call.at);
+  return activity("provision", "uv");
+}
+
+function lock(call: Call, args: readonly string[]): Trace {
+  if (!args.includes("--check") && !isSet(call, args, "locked")) return sync(call, args);
+  const at = call.workspace.since(`rerecorded uv ${call.cwd}`);
+  if (!at) return call.check({ tool: "uv", kind: "drift" });
+  const because = { at, detail: "this brings `uv.lock` up to date before it is checked" };
+  return call.check({ tool: "uv", kind: "drift", basis: "rerecorded", because });
+}
+
 const TOOL_COMMANDS: Subcommands = {
   "run uvx": runTool,
   "install upgrade uninstall update-shell": "provision",
@@ -45,10 +64,8 @@ const COMMANDS: Subcommands = {
   tool: (call, args) => traceSubcommand(call, readOptions(call, args).options.words, TOOL_COMMANDS),
   build: checking("uv", "package"),
   audit: checking("uv", "security"),
-  lock: (call, args) =>
-    new Arguments(args).has("--check", "--locked") || call.env.get("UV_LOCKED") === "1"
-      ? call.check({ tool: "uv", kind: "drift" })
-      : activity("provision", "uv"),
+  lock,
+  sync,
   format(call, args) {
     const { here, options } = readOptions(call, args);
     return here.run(["ruff", "format", ...["--check", "--diff"].filter((flag) => options.has(flag)), ...options.words]);
@@ -56,7 +73,7 @@ const COMMANDS: Subcommands = {
   check: (call, args) => readOptions(call, args).here.run(["ty", "check"]),
   pip: (call, [command]) => (command === "check" ? call.run(["pip", "check"]) : activity("provision", "uv")),
   publish: "publish",
-  "sync add remove venv python init export self auth": "provision",
+  "add remove venv python init export self auth": "provision",
   "version tree cache clean workspace generate-shell-completion": "bookkeeping",
 };
 
