@@ -20,8 +20,8 @@ import {
   joinContinued,
   logicalLines,
   parseAssignment,
+  parseStatement,
   splitArguments,
-  statementOf,
   stemOf,
   withStem,
 } from "./syntax.ts";
@@ -74,7 +74,7 @@ export class MakefileReader {
         if (isActive) this.recipe.push(recipeLine(sliceSource(line, 1)));
         continue;
       }
-      const statement = statementOf(line);
+      const statement = parseStatement(line).text;
       if (statement.trim() === "") continue;
       if (isActive) this.expander.at = line.locate(0);
       if (this.followConditional(statement.trimEnd(), branches, scope)) continue;
@@ -86,7 +86,7 @@ export class MakefileReader {
         const [, modifiers = "", name = "", operator = "="] = define;
         const assignment = { name, operator, value: body.text, modifiers: wordsOf(modifiers) };
         this.expander.assign(assignment, "file", this.globals, scope, body);
-      } else this.readStatement(statement, line, scope);
+      } else this.readStatement(line, scope);
     }
     this.endRule();
     this.depth--;
@@ -125,8 +125,8 @@ export class MakefileReader {
     return this.expander.areEqual(expand(left.trimEnd()), expand(right.trimStart()), written) !== Boolean(negated);
   }
 
-  private readStatement(statement: string, line: Source, scope: Scope): void {
-    const assignment = parseAssignment(statement);
+  private readStatement(line: Source, scope: Scope): void {
+    const { text: statement, assignment } = parseStatement(line);
     if (assignment) {
       this.assignedAt.set(assignment.name, this.expander.at);
       this.expander.assign(assignment, "file", this.globals, scope);
@@ -217,7 +217,8 @@ export class MakefileReader {
 const targetName = (word: string): string => withoutDotSlash(word.replace(/\\([: ])/g, "$1"));
 
 /** The shell gets a continued line as it is, but for the tab that starts each part. */
-const recipeLine = (line: Source): Source => replaceInSource(line, /(?<=\n)\t/g, () => "");
+const recipeLine = (line: Source): Source =>
+  line.text.includes("\n") ? replaceInSource(line, /(?<=\n)\t/g, () => "") : line;
 
 /** Takes the lines up to the matching `endef`. */
 function defineBody(remaining: Iterator<Source>, header: Source): Source {

@@ -62,7 +62,7 @@ export const joinContinued = (line: Source): Source =>
   line.text.includes("\n") ? replaceInSource(line, /(?<![ \t])(?:[ \t]*\\\n)+[ \t]*/g, () => " ") : line;
 
 /** A line that is not part of a recipe, as make sees it: on one line, with no comment or indent. */
-export function statementOf(line: Source): string {
+function statementOf(line: Source): string {
   const { text } = joinContinued(line);
   const comment = text.includes("#") ? findOutsideReferences(text, "#") : -1;
   return (comment < 0 ? text : text.slice(0, comment)).replaceAll("\\#", "#").trimStart();
@@ -90,6 +90,23 @@ export function parseAssignment(statement: string): Assignment | undefined {
     value: statement.slice(index + match[0].length).trimStart(),
     modifiers: modifiers.split(/\s+/),
   };
+}
+
+export interface Statement {
+  readonly text: string;
+  readonly assignment: Assignment | undefined;
+}
+
+/** A makefile is read again for each undecided condition and each sub-make. */
+const statements = new WeakMap<Source, Statement>();
+
+export function parseStatement(line: Source): Statement {
+  let statement = statements.get(line);
+  if (!statement) {
+    const text = statementOf(line);
+    statements.set(line, (statement = { text, assignment: parseAssignment(text) }));
+  }
+  return statement;
 }
 
 /** What `%` stands for if the word fits the pattern. A pattern without `%` fits only itself. */

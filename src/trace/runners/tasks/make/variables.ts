@@ -67,6 +67,8 @@ export class Scope {
   }
 
   names(): Set<string> {
-    return new Set([...(this.parent?.names() ?? []), ...this.own.keys()]);
+    const names = this.parent?.names() ?? new Set<string>();
+    for (const name of this.own.keys()) names.add(name);
+    return names;
   }
 }
