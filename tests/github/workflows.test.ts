@@ -359,3 +359,12 @@ describe("reported ways to a false green", () => {
     expect([rules(report), report.edges.findLast(({ kind }) => kind === "ci_step").class]).toEqual([[], "anchored"]);
   });
 });
+
+test.for([
+  ["test/**/*.py", "4 not_a_check"],
+  ["tests/**/*.py", "4 anchored"],
+  ["coverage.xml", "4 anchored"],
+])("a condition on the files %s", ([glob, expected]) => {
+  const report = auditSteps([`if: "hashFiles('${glob}') != ''", run: pytest`], { files: { "tests/test_a.py": "" } });
+  expect(classes(report)).toEqual([expected]);
+});

@@ -35,6 +35,8 @@ export interface Scope {
   /** What `success()` and `failure()` say here. */
   readonly succeeded?: Truth;
   readonly failed?: boolean;
+  /** Whether it is certain that no file matches this glob. */
+  readonly lacks?: (glob: string) => boolean;
 }
 
 const CONTEXTS = [
@@ -125,6 +127,8 @@ function call(node: FunctionCall, scope: Scope): Value {
       return true;
     case "cancelled":
       return false;
+    case "hashfiles":
+      return args.every((glob) => scope.lacks?.(toText(glob))) ? "" : unknownFrom(...args);
     case "contains":
       return orUnknown(contains(first, second), first, second);
     case "startswith":

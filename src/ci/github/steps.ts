@@ -83,6 +83,12 @@ function idIfRead(step: Data, repo: Repo): string | undefined {
   return read?.has("*") || read?.has(id?.toLowerCase() ?? "") ? id : undefined;
 }
 
+/** Any other file may have been made by an earlier step, and a submodule may bring tests. */
+function isInMissingTests(glob: string, repo: Repo): boolean {
+  const folder = /^(?:\.\/)?(tests?|specs?|__tests__)\//.exec(glob)?.[1];
+  return folder !== undefined && !repo.kind(folder) && !repo.isIgnored(folder) && !repo.kind(".gitmodules");
+}
+
 class GitHubStep implements Step {
   readonly sites: readonly StepSite[];
   readonly id: string | undefined;
@@ -136,7 +142,8 @@ class GitHubStep implements Step {
   }
 
   private scope(state: StepState): Scope {
-    return scopeBetweenSteps(this.setting.scope, state, () => this.env(state));
+    const { scope, repo } = this.setting;
+    return { ...scopeBetweenSteps(scope, state, () => this.env(state)), lacks: (glob) => isInMissingTests(glob, repo) };
   }
 
   private env(state: StepState): Env {
