@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Repo } from "../repo/repo.ts";
 import type { Location } from "../repo/source.ts";
-import { childPath } from "../repo/tree.ts";
+
 import { derivedFrom, isKnown, Unknown } from "./value.ts";
 
 /** Where the CI system puts the checkout. Run-time paths are absolute, below or beside it. */
@@ -133,11 +133,12 @@ export class Workspace {
     return this.facts.get(fact);
   }
 
-  /** A folder of the repository may hold only downloads or build output under a glob such as `*.tar.gz`. */
+  /** At the root, `six*` and `*.tar.gz` may name only downloads or build output. `*.py` means sources, even while it has none. */
   private mayMatch(folder: string, glob: string): boolean {
     const [first = ""] = glob.split("/");
-    if (first === "" || first.includes("**") || !isKnown(first)) return true;
-    return this.repo.glob(childPath(folder, first)).length > 0;
+    const isBroad = first.startsWith("*") && !/\.(tar\.\w+|tgz|zip|whl|deb|rpm|gem|log)$/.test(first);
+    if (first === "" || isBroad || !isKnown(first)) return true;
+    return folder !== "" || this.repo.glob(first).length > 0;
   }
 
   private note(change: string): void {
