@@ -49,8 +49,9 @@ const isComparedElsewhere = ({ check, seen }: Sighting, steps: readonly TracedSt
     ),
   );
 
-export const findOwnVerdicts: Finder = ({ steps }) =>
-  steps.flatMap(({ edge, site, sightings }) => {
+export const findOwnVerdicts: Finder = ({ steps }) => {
+  const committing = committingRuns(steps);
+  return steps.flatMap(({ edge, site, sightings }) => {
     const gating = sightings.filter(({ check }) => check.fate.outcome === "gates");
     const sighting = gating.findLast((each) => RULES[each.check.basis] && passesForCheck(each, site.title));
     const rule = sighting && RULES[sighting.check.basis];
@@ -61,7 +62,7 @@ export const findOwnVerdicts: Finder = ({ steps }) =>
     // Regenerating is sound where the result is then committed.
     if (
       check.basis === "rerecorded" &&
-      (seen.every(({ run }) => committingRuns(steps).has(run)) ||
+      (seen.every(({ run }) => committing.has(run)) ||
         (!meetsChanges && /update|regen|record|bless/i.test(`${site.title} ${site.job}`)))
     )
       return [];
@@ -75,3 +76,4 @@ export const findOwnVerdicts: Finder = ({ steps }) =>
       chain: reportChain(check),
     };
   });
+};
