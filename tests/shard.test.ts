@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { parseShard, takeShard } from "../src/shard.ts";
 
 test("the shards of a list hold each item once", () => {
-  const items = [..."abcdefg"];
+  const items = "abcdefg".split("");
   const parts = ["1/3", "2/3", "3/3"].map((text) => takeShard(items, parseShard(text)).join(""));
   expect(parts).toEqual(["adg", "be", "cf"]);
   expect(takeShard(items, undefined)).toEqual(items);
