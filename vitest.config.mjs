@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
-import { vitePlugin } from "./scripts/browser-bundles.mjs";
+import { browserBundles } from "./scripts/browser-bundles.mjs";
 
 export default defineConfig({
-  plugins: [vitePlugin],
+  plugins: [browserBundles],
   test: { include: ["tests/**/*.test.ts"], exclude: ["tests/cases/**"], testTimeout: 120_000, isolate: false },
 });

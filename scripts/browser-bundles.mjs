@@ -15,22 +15,16 @@ async function moduleFor(path) {
   return `export default ${JSON.stringify(outputFiles[0].text.trim())};`;
 }
 
-export const esbuildPlugin = {
-  name: "browser-bundles",
-  setup(bundler) {
-    bundler.onLoad({ filter: /\.(css|tsx?)$/ }, async ({ path, suffix }) =>
-      SUFFIX.test(suffix) ? { contents: await moduleFor(path) } : undefined,
-    );
-  },
-};
-
 /** The id ends in `.js`, or Vite would take a bundled style sheet for one of its own. */
-const VITE_ID = /^\0bundled:(.*)\.js$/;
+const BUNDLED_ID = /^\0bundled:(.*)\.js$/;
 
-export const vitePlugin = {
+/** A plugin for both Rolldown and Vite. */
+export const browserBundles = {
   name: "browser-bundles",
   enforce: "pre",
-  resolveId: (specifier, importer) =>
-    SUFFIX.test(specifier) ? `\0bundled:${resolve(importer, "..", specifier.replace(SUFFIX, ""))}.js` : undefined,
-  load: (id) => (VITE_ID.test(id) ? moduleFor(id.replace(VITE_ID, "$1")) : undefined),
+  resolveId: {
+    filter: { id: SUFFIX },
+    handler: (specifier, importer) => `\0bundled:${resolve(importer, "..", specifier.replace(SUFFIX, ""))}.js`,
+  },
+  load: { filter: { id: BUNDLED_ID }, handler: (id) => moduleFor(id.replace(BUNDLED_ID, "$1")) },
 };

@@ -1,65 +1,76 @@
-// Builds dist/: the command, its V8 code cache, and the library with its types.
+// Builds dist/: the command and the library, which share chunks that each have a V8 code cache, and the types.
 import { execFileSync } from "node:child_process";
-import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
-import { build } from "esbuild";
-import { esbuildPlugin } from "./browser-bundles.mjs";
+import { build } from "rolldown";
+import { browserBundles } from "./browser-bundles.mjs";
 import { quickStart } from "./quick-start.mjs";
 
 const { outdir } = parseArgs({ options: { outdir: { type: "string", default: "dist" } } }).values;
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
 const common = {
-  bundle: true,
   platform: "node",
-  target: "node20.19",
-  mainFields: ["module", "main"],
+  transform: { target: "node20.19" },
+  resolve: { mainFields: ["module", "main"] },
   external: Object.keys(manifest.dependencies),
-  legalComments: "linked",
-  logLevel: "warning",
-  plugins: [esbuildPlugin, quickStart],
+  checks: { pluginTimings: false },
 };
-const commonJs = { ...common, format: "cjs", define: { "import.meta.url": "__filename" } };
 
-rmSync(join(outdir, "cli.cjs.cache"), { force: true });
+const { output: chunks } = await build({
+  ...common,
+  input: { cli: "src/cli/main.ts", library: "src/index.ts" },
+  plugins: [browserBundles, quickStart],
+  output: {
+    dir: outdir,
+    cleanDir: true,
+    format: "cjs",
+    exports: "named",
+    entryFileNames: "[name].cjs",
+    chunkFileNames: "[name].cjs",
+    dynamicImportInCjs: false,
+    // V8 keeps plain ASCII in half the memory, and decodes it sooner.
+    minify: { codegen: { asciiOnly: true } },
+  },
+});
+
+const loader = resolve(outdir, "code-cache.js");
 await Promise.all([
   build({
-    ...commonJs,
-    entryPoints: ["src/cli/main.ts"],
-    outfile: join(outdir, "cli.cjs"),
-    minify: true,
-    legalComments: "external",
-  }),
-  build({
-    ...commonJs,
-    entryPoints: ["src/cli/bin.ts"],
-    outfile: join(outdir, "groundwire.cjs"),
-    banner: { js: "#!/usr/bin/env node" },
-  }),
-  build({
     ...common,
-    entryPoints: ["src/index.ts"],
-    outfile: join(outdir, "index.js"),
-    format: "esm",
-    banner: {
-      js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
-    },
+    input: "src/cli/bin.ts",
+    output: { file: join(outdir, "groundwire.cjs"), format: "cjs", banner: "#!/usr/bin/env node" },
   }),
+  build({ ...common, input: "src/code-cache.ts", output: { file: loader } }),
 ]);
 chmodSync(join(outdir, "groundwire.cjs"), 0o755);
 
-// The cache is made by the loader's own code, so that the two compile the very same text.
-const [loader] = (
-  await build({ ...common, entryPoints: ["src/code-cache.ts"], format: "esm", write: false, legalComments: "none" })
-).outputFiles;
-const { compileBundle } = await import(`data:text/javascript,${encodeURIComponent(loader.text)}`);
-setFlagsFromString("--no-lazy");
-const script = compileBundle(resolve(outdir, "cli.cjs"));
-setFlagsFromString("--lazy");
-writeFileSync(join(outdir, "cli.cjs.cache"), script.createCachedData());
+const sourcesOf = ({ moduleIds }) => moduleIds.filter((id) => isAbsolute(id)).map((id) => relative(".", id));
+const contents = Object.fromEntries(chunks.map((chunk) => [chunk.fileName, sourcesOf(chunk)]));
+writeFileSync(join(outdir, "chunks.json"), JSON.stringify(contents, null, 2));
+
+const library = chunks.find(({ fileName }) => fileName === "library.cjs");
+writeFileSync(
+  join(outdir, "index.js"),
+  `import { join } from "node:path";
+import { loadChunks } from "./code-cache.js";
+
+export const { ${library.exports.join(", ")} } = loadChunks(join(import.meta.dirname, "${library.fileName}"));
+`,
+);
+
+// The caches are made by the loader's own code, so that the two compile the very same text.
+const { compileChunk } = await import(pathToFileURL(loader));
+for (const { fileName } of chunks) {
+  setFlagsFromString("--no-lazy");
+  const script = compileChunk(resolve(outdir, fileName));
+  setFlagsFromString("--lazy");
+  writeFileSync(join(outdir, `${fileName}.cache`), script.createCachedData());
+}
 
 if (outdir === "dist") {
   const compiler = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin", "tsc");

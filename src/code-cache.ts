@@ -1,15 +1,9 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { Script } from "node:vm";
 
-type Factory = (
-  exports: object,
-  require: NodeJS.Require,
-  module: { exports: object },
-  filename: string,
-  folder: string,
-) => void;
+type Factory = (exports: object, require: (id: string) => unknown, filename: string, folder: string) => void;
 
 function readCache(path: string): Buffer | undefined {
   try {
@@ -19,14 +13,25 @@ function readCache(path: string): Buffer | undefined {
   }
 }
 
-/** Compiles a CommonJS bundle, with the V8 code cache beside it if there is one. V8 ignores another version's cache. */
-export function compileBundle(path: string): Script {
-  const wrapped = `(function (exports, require, module, __filename, __dirname) {${readFileSync(path, "latin1")}\n})`;
+/** Compiles a chunk, with the V8 code cache beside it if there is one. V8 ignores another version's cache. */
+export function compileChunk(path: string): Script {
+  const wrapped = `(function (exports, require, __filename, __dirname) {${readFileSync(path, "utf8")}\n})`;
   return new Script(wrapped, { filename: path, cachedData: readCache(`${path}.cache`) });
 }
 
-export function loadBundle(path: string): object {
-  const module = { exports: {} };
-  (compileBundle(path).runInThisContext() as Factory)(module.exports, createRequire(path), module, path, dirname(path));
-  return module.exports;
+/** Runs one of the build's CommonJS chunks, and once each the chunks that it asks for, at once or later. */
+export function loadChunks(entry: string, compile = compileChunk): object {
+  const folder = dirname(entry);
+  const requireOutside = createRequire(entry);
+  const loaded = new Map<string, object>();
+  const require = (id: string): unknown => (id.startsWith("./") ? load(join(folder, id)) : requireOutside(id));
+  function load(path: string): object {
+    const known = loaded.get(path);
+    if (known) return known;
+    const exports = {};
+    loaded.set(path, exports);
+    (compile(path).runInThisContext() as Factory)(exports, require, path, folder);
+    return exports;
+  }
+  return load(entry);
 }

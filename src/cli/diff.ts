@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { isBad } from "../diff/change.ts";
 import { InputError } from "../repo/errors.ts";
 import { AUDIT_FORMATS, type Format } from "../report/formats.ts";
 import { toJson } from "../report/json.ts";
@@ -18,7 +17,7 @@ Examples:
   groundwire diff --history main~200..main   what the gate would have said of past commits`;
 
 async function compare(base: string, head: string | undefined, flags: DiffFlags): Promise<boolean> {
-  const [{ diffRevisions }, { DIFF_FORMATS }] = await Promise.all([
+  const [{ diffRevisions, isBad }, { DIFF_FORMATS }] = await Promise.all([
     import("../diff/index.ts"),
     import("../report/diff-formats.ts"),
   ]);
@@ -34,7 +33,7 @@ async function replay(range: string, flags: DiffFlags): Promise<boolean> {
   const { format, output } = flags;
   if (format !== "text" && format !== "json" && format !== "jsonl")
     throw new InputError("--history writes text, json or jsonl");
-  const [{ replayHistory }, { historyLine, renderCommit }] = await Promise.all([
+  const [{ isBad, replayHistory }, { historyLine, renderCommit }] = await Promise.all([
     import("../diff/index.ts"),
     import("../report/diff-text.ts"),
   ]);

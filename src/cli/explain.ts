@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { posix } from "node:path";
 import { type Command, Option } from "commander";
 import { spanHolds } from "../audit/locations.ts";
 import type { Edge, Report } from "../audit/report.ts";
 import { RULES } from "../audit/rules/index.ts";
+import { packageFile } from "../package-files.ts";
 import { InputError } from "../repo/errors.ts";
 import { renderVerdict } from "../report/explain.ts";
 import { toJson } from "../report/json.ts";
@@ -41,7 +42,7 @@ function edgesAt(target: string, { edges, findings }: Report): Edge[] {
 async function explain(target: string, flags: ExplainFlags): Promise<string> {
   const rule = RULES.find(({ id }) => id === target);
   if (rule) {
-    const page = readFileSync(join(__dirname, "..", "docs", "rules", `${rule.id}.md`), "utf8");
+    const page = readFileSync(packageFile("docs", "rules", `${rule.id}.md`), "utf8");
     return flags.format === "json" ? toJson({ rule, page }) : page;
   }
   const { report } = await auditSubject(flags.repo, flags);

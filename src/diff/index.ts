@@ -8,6 +8,8 @@ import { WatchedTree } from "../repo/watched-tree.ts";
 import type { DiffReport } from "./change.ts";
 import { compareAudits } from "./compare.ts";
 
+export { isBad } from "./change.ts";
+
 interface Snapshot {
   readonly audit: Audit;
   /** What the audit looked at. */
