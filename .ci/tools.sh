@@ -4,7 +4,7 @@ tools=${GROUNDWIRE_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/groundwire-tools}
 install_debian() {
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
-    dash make git ruby rake perl composer cmake g++ chromium fonts-dejavu-core \
+    bubblewrap dash make git ruby rake perl composer cmake g++ chromium fonts-dejavu-core \
     maven ant ant-optional junit4 maven-repo-helper libsurefire-java libmaven-compiler-plugin-java libmaven-resources-plugin-java
 }
 

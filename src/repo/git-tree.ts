@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { InputError, UnreadableFile } from "./errors.ts";
-import { git, resolveCommit } from "./git.ts";
+import { UnreadableFile } from "./errors.ts";
+import { listBlobs, readBlobs, resolveCommit } from "./git.ts";
 import { MAX_FILE_BYTES } from "./limits.ts";
 import { baseName, childPath, type EntryKind, indexFolders, parentPath, type Tree } from "./tree.ts";
 
@@ -28,13 +28,8 @@ export class GitTree implements Tree {
     sibling?: GitTree,
   ) {
     this.commit = resolveCommit(folder, revision);
-    const listing = git(folder, ["ls-tree", "-r", "-z", this.commit]);
-    if (!listing.ok) throw new InputError(`${folder}: ${listing.stderr}`);
-    for (const row of listing.stdout.toString().split("\0")) {
-      const tab = row.indexOf("\t");
-      const [mode, type, id] = row.slice(0, tab).split(" ");
-      if (type === "blob" && id) this.blobs.set(row.slice(tab + 1), { id, isLink: mode === SYMLINK_MODE });
-    }
+    for (const { path, mode, id } of listBlobs(folder, this.commit))
+      this.blobs.set(path, { id, isLink: mode === SYMLINK_MODE });
     this.folders = indexFolders(this.blobs.keys());
     for (const { id } of sibling ? this.blobs.values() : []) {
       const content = sibling?.contents.get(id);
@@ -80,18 +75,10 @@ export class GitTree implements Tree {
           .slice(0, MAX_READ_AHEAD);
     this.hasReadAhead = true;
     const wanted = [...new Set(missing([...paths, ...likely]))];
-    const { stdout } = git(this.folder, ["cat-file", "--batch"], `${wanted.join("\n")}\n`);
-    let offset = 0;
+    const found = readBlobs(this.folder, wanted);
     for (const id of wanted) {
-      const headerEnd = stdout.indexOf("\n", offset);
-      const size = headerEnd < 0 ? NaN : Number(stdout.toString("latin1", offset, headerEnd).split(" ")[2]);
-      if (headerEnd >= 0) offset = headerEnd + 1;
-      if (Number.isNaN(size)) {
-        this.contents.set(id, "its content is missing from this clone");
-        continue;
-      }
-      this.contents.set(id, size > MAX_FILE_BYTES ? "larger than 8 MiB" : stdout.subarray(offset, offset + size));
-      offset += size + 1;
+      const content = found.get(id) ?? "its content is missing from this clone";
+      this.contents.set(id, content.length > MAX_FILE_BYTES ? "larger than 8 MiB" : content);
     }
   }
 

@@ -1,0 +1,8 @@
+export { handOver } from "./account.ts";
+export { type Dependencies, findEnvironment, requireEnvironment } from "./environment.ts";
+export * from "./job.ts";
+export { openSandbox, type Sandbox } from "./open.ts";
+export { type Installation, installationsFor, prepareEnvironment } from "./prepare.ts";
+export { withScratch } from "./scratch.ts";
+export { type Entry, type Snapshot, snapshotOfCommit, snapshotOfFolder, stage } from "./stage.ts";
+export { COMMON_TOOLCHAINS, findToolchains, provisionFor, type Toolchains } from "./toolchains.ts";

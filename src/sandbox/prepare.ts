@@ -1,0 +1,121 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { InputError } from "../repo/errors.ts";
+import { CARGO_HOME, GO_MODULES } from "./environment.ts";
+import { HOME, STOP_CAUSES } from "./job.ts";
+import type { Sandbox } from "./open.ts";
+import { withScratch } from "./scratch.ts";
+import { type Entry, stage } from "./stage.ts";
+import { COMMON_TOOLCHAINS, findToolchains } from "./toolchains.ts";
+
+export interface Installation {
+  readonly lockFile: string;
+  readonly program: string;
+  readonly command: string;
+}
+
+const IN_VENV = "python3 -m venv .venv && . .venv/bin/activate &&";
+const pip = (lockFile: string): Installation => ({
+  lockFile,
+  program: "python3",
+  command: `${IN_VENV} pip install --requirement ${lockFile}`,
+});
+
+/** For each ecosystem, the first whose lock file is there. None installs the project itself or changes the lock. */
+const INSTALLERS: readonly (readonly Installation[])[] = [
+  [
+    { lockFile: "uv.lock", program: "uv", command: "uv sync --frozen --no-install-workspace --no-python-downloads" },
+    { lockFile: "poetry.lock", program: "poetry", command: `${IN_VENV} poetry install --no-root --no-interaction` },
+    { lockFile: "pdm.lock", program: "pdm", command: `${IN_VENV} pdm sync --no-self` },
+    { lockFile: "Pipfile.lock", program: "pipenv", command: `${IN_VENV} pipenv sync --dev` },
+    ...["requirements-dev.lock", "requirements-dev.txt", "requirements-test.txt", "requirements.txt"].map(pip),
+  ],
+  [
+    { lockFile: "pnpm-lock.yaml", program: "pnpm", command: "pnpm install --frozen-lockfile --ignore-scripts" },
+    { lockFile: "package-lock.json", program: "npm", command: "npm ci --ignore-scripts --no-audit --no-fund" },
+    { lockFile: "yarn.lock", program: "yarn", command: "yarn install --frozen-lockfile --ignore-scripts" },
+  ],
+  [
+    {
+      lockFile: "go.sum",
+      program: "go",
+      command: `GOMODCACHE="$PWD/${GO_MODULES}" GOFLAGS=-modcacherw go mod download`,
+    },
+  ],
+  [{ lockFile: "Cargo.lock", program: "cargo", command: `CARGO_HOME="$PWD/${CARGO_HOME}" cargo fetch --locked` }],
+];
+
+/** Where installers read the address of the user's mirror: on the host, and in the sandbox. */
+const settingsFiles = (): [string, string][] => [
+  ...["/etc/pip.conf", "/etc/uv/uv.toml"].map((path): [string, string] => [path, path]),
+  ...[".npmrc", ".yarnrc", ".config/pip/pip.conf", ".pip/pip.conf", ".config/uv/uv.toml", ".config/go/env"].map(
+    (path): [string, string] => [join(homedir(), path), `${HOME}/${path}`],
+  ),
+];
+const SETTINGS_VARIABLES =
+  /^(PIP_(EXTRA_)?INDEX_URL|UV_(DEFAULT_INDEX|INDEX_URL|NATIVE_TLS)|npm_config_registry|GO(PROXY|SUMDB|NOSUMDB)|(https?|no)_proxy)$/i;
+
+/** An install may run a stranger's build code, so it learns where the mirror is and not how to log in. */
+const withoutCredentials = (text: string): string =>
+  text.replace(/^.*(_auth|token|password|username|secret|key)\w*"?\s*[= ].*$/gim, "").replace(/:\/\/[^/\s]*@/g, "://");
+
+const settingsAt = (from: string, path: string): Entry => ({
+  path,
+  kind: "file",
+  content: Buffer.from(withoutCredentials(readFileSync(from, "utf8"))),
+});
+
+export const installationsFor = (entries: readonly Entry[]): Installation[] =>
+  INSTALLERS.flatMap((choices) => choices.find(({ lockFile }) => entries.some(({ path }) => path === lockFile)) ?? []);
+
+/**
+ * Installs what a tree's lock files name into an empty folder, which `findEnvironment` then reads. This is the one
+ * step that has the network. It runs in the sandbox all the same.
+ */
+export async function prepareEnvironment(
+  sandbox: Sandbox,
+  entries: readonly Entry[],
+  destination: string,
+  announce: (installation: Installation) => void,
+): Promise<Installation[]> {
+  const installations = installationsFor(entries);
+  if (installations.length === 0)
+    throw new InputError("there is no lock file to make an environment from; make one yourself and give it as --env");
+  mkdirSync(destination, { recursive: true });
+  if (readdirSync(destination).length > 0) throw new InputError(`${destination} is not empty`);
+  const toolchains = await findToolchains([...COMMON_TOOLCHAINS, ...installations.map(({ program }) => program)]);
+  const absent = installations.find(({ program }) => !toolchains.programs.has(program));
+  if (absent) throw new InputError(`${absent.lockFile} is installed with ${absent.program}, which is not on PATH`);
+
+  const cargoSettings = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "config.toml");
+  const folder = realpathSync(destination);
+  stage(
+    [...entries, ...(existsSync(cargoSettings) ? [settingsAt(cargoSettings, `${CARGO_HOME}/config.toml`)] : [])],
+    folder,
+  );
+  const settings = settingsFiles().filter(([from]) => existsSync(from));
+  const variables = Object.entries(process.env).filter(([name]) => SETTINGS_VARIABLES.test(name));
+  await withScratch(async (scratch) => {
+    stage(
+      settings.map(([from], index) => settingsAt(from, String(index))),
+      scratch,
+    );
+    const mounts = settings.map(([, at], index) => ({ from: join(scratch, String(index)), at }));
+    for (const installation of installations) {
+      announce(installation);
+      const { status, stopped, stdout, stderr } = await sandbox.run({
+        argv: ["sh", "-c", installation.command],
+        tree: { folder, at: folder, access: "write" },
+        provisions: [toolchains, { mounts }],
+        env: Object.fromEntries(variables.map(([name, value = ""]) => [name, withoutCredentials(value)])),
+        network: "host",
+        limits: { seconds: 1800 },
+      });
+      const ending = (stderr.trim() || stdout.trim()).split("\n").slice(-4).join(" ");
+      if (stopped || status !== 0)
+        throw new InputError(`\`${installation.command}\` ${stopped ? STOP_CAUSES[stopped] : `failed: ${ending}`}`);
+    }
+  });
+  return installations;
+}
