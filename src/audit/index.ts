@@ -2,6 +2,7 @@ import { readCi } from "../ci/index.ts";
 import { Repo } from "../repo/repo.ts";
 import type { Tree } from "../repo/tree.ts";
 import { observe, type Observed } from "../trace/pipeline/index.ts";
+import { type Reviser, setReviser } from "../trace/reviser.ts";
 import { Boundary } from "./boundary/index.ts";
 import { configEdges } from "./edges/configs.ts";
 import { deployEdges, outsideEdges, reviewEdges } from "./edges/gates.ts";
@@ -26,6 +27,8 @@ export interface AuditSettings {
   readonly today?: string;
   /** Leaves out what does not bear on the checks that CI runs: other edges, gaps, bypasses and waivers. */
   readonly checksOnly?: boolean;
+  /** Probes, or another source of what the catalogue does not know. */
+  readonly reviser?: Reviser;
 }
 
 export const currentDate = (): string => new Date().toISOString().slice(0, 10);
@@ -38,8 +41,10 @@ export interface Audit {
   readonly relays: Observed["relays"];
 }
 
-export function examine(tree: Tree, { mergeRules, today = currentDate(), checksOnly }: AuditSettings = {}): Audit {
+export function examine(tree: Tree, settings: AuditSettings = {}): Audit {
+  const { mergeRules, today = currentDate(), checksOnly, reviser } = settings;
   const repo = new Repo(tree);
+  if (reviser) setReviser(repo, reviser);
   const { pipelines, unread, unsupported, outside } = readCi(repo);
   const observed = observe(repo, pipelines, (statusName) => isRequired(mergeRules, statusName));
   const ids = new Ids();

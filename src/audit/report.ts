@@ -2,7 +2,7 @@ import type { Unsupported } from "../ci/index.ts";
 import type { Unread } from "../ci/pipeline.ts";
 import type { Location } from "../repo/source.ts";
 import type { Cause, DoubtCode, Fate } from "../trace/fate.ts";
-import type { Basis, CheckKind, Hop } from "../trace/trace.ts";
+import type { Basis, CheckKind, Hop, ProbeName } from "../trace/trace.ts";
 
 /* The audit's result, which is also its JSON form. Paths are relative to the repository and lines start at 1. */
 
@@ -86,7 +86,11 @@ export interface Edge {
   readonly argument: string;
   readonly evidence: readonly Location[];
   readonly confidence: number;
-  readonly decidedBy: "trace";
+  readonly decidedBy: "trace" | "probe" | "judge";
+  /** The probes that explain some of its commands. */
+  readonly probes?: readonly ProbeName[];
+  /** For `judge`: the model, and the verdict that it replaced. */
+  readonly judge?: { readonly model: string; readonly before: Pick<Edge, "class" | "argument"> };
   /** It only passes on the results of other checks. */
   readonly relay?: true;
   /** It is `not_a_check` only because its checks are lost or never run. */
@@ -180,7 +184,7 @@ export interface ReportPipeline {
 export interface Summary {
   readonly pipelines: number;
   readonly steps: number;
-  /** Steps whose class is not `unknown`. */
+  /** Steps that are decided without a model. */
   readonly traced: number;
   /** The counts behind the ratio. Relays and tool configuration are left out. */
   readonly anchored: number;
@@ -195,6 +199,24 @@ export interface Summary {
   readonly mergeRules: "known" | "unknown";
 }
 
+/** What a model added to an audit, and what that cost. */
+export interface Judgement {
+  readonly models: readonly string[];
+  /** The edges that were put to a model, now or earlier. */
+  readonly asked: number;
+  /** Those that its verdicts decide. */
+  readonly decided: number;
+  /** Those for which a stored verdict stood in for a request. */
+  readonly cached: number;
+  /** The others, which stay as they were. */
+  readonly undecided: readonly { readonly edge: string; readonly location: Location; readonly reason: string }[];
+  readonly groundingRatio: { readonly withJudge: number | null; readonly withoutJudge: number | null };
+  readonly requests: number;
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+  readonly seconds: number;
+}
+
 export interface Report {
   readonly schemaVersion: typeof SCHEMA_VERSION;
   readonly summary: Summary;
@@ -205,4 +227,6 @@ export interface Report {
   readonly waivers: readonly Waiver[];
   readonly unread: readonly Unread[];
   readonly unsupported: readonly Unsupported[];
+  /** Present where a model was asked for. The summary and the edges then include its verdicts. */
+  readonly judge?: Judgement;
 }

@@ -1,3 +1,4 @@
+import type { Action, Tool } from "../catalog/entry.ts";
 import { type Location, sameLocation } from "../repo/source.ts";
 import { type Doubt, type Fate, gates, type Loss, lost, neverRuns, untraced } from "./fate.ts";
 import { bounded, Unknown } from "./value.ts";
@@ -44,6 +45,19 @@ export interface Hop extends Location {
   readonly label: string;
 }
 
+export interface ProbeName {
+  readonly id: string;
+  readonly revision: number;
+  /** Who declared it. */
+  readonly source: "user" | "repository";
+}
+
+/** An entry from outside the catalogue. */
+export interface ProbeEntry extends ProbeName {
+  readonly entry: Tool | Action;
+  readonly confidence: number;
+}
+
 export interface Check {
   /** Checks with one key fail together: the same command, with the same arguments, in the same folder. */
   readonly key: string;
@@ -64,6 +78,8 @@ export interface Check {
   readonly readsReport?: boolean;
   /** For `rerecorded`, `model` and `author`: what makes the verdict the author's own, and where. */
   readonly because?: { readonly at: Location; readonly detail: string };
+  /** The probe without which it would not be understood. */
+  readonly probe?: ProbeEntry;
 }
 
 export type Role =
@@ -84,6 +100,7 @@ export interface Activity {
   readonly tool: string;
   /** The outermost place that leads to it. */
   readonly at?: Location;
+  readonly probe?: ProbeEntry;
 }
 
 /** What one process does, and what its status would be if each one of its checks, alone, failed. */
@@ -153,7 +170,7 @@ export function via(trace: Trace, at: Location, label: string): Trace {
   return {
     ...trace,
     checks: trace.checks.map(extend),
-    activities: trace.activities.map(({ role, tool }) => ({ role, tool, at })),
+    activities: trace.activities.map(({ role, tool, probe }) => ({ role, tool, at, probe })),
     unreached: trace.unreached?.map((find) => () => find().map(extend)),
   };
 }

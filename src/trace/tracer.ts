@@ -7,6 +7,7 @@ import { Call, type Env, type Os, type ShellOptions, type Tracer } from "./call.
 import { dispatch } from "./dispatch.ts";
 import { traceCmd } from "./cmd/index.ts";
 import { tracePowerShell } from "./powershell/index.ts";
+import { revised } from "./reviser.ts";
 import { traceShell } from "./shell/index.ts";
 import { traceAction } from "./tools/index.ts";
 import { mapChecks, type Trace, via } from "./trace.ts";
@@ -35,7 +36,9 @@ export class StepTracer implements Tracer {
     const call = new Call(this, [name], resolvePath(WORKSPACE_ROOT, work.cwd), work.env, at);
     const refuse = (trace: Trace): Trace => via(trace, at, name);
     try {
-      return work.kind === "script" ? this.script(call, work) : via(this.action(call, work), at, name);
+      return work.kind === "script"
+        ? revised(this.script(call, work), call, work)
+        : via(this.action(call, work), at, name);
     } catch (error) {
       if (error instanceof UnreadableFile) return refuse(call.unknown("unreadable-file", error.message));
       if (error instanceof BudgetSpent) return refuse(tooLarge(call));
@@ -72,7 +75,7 @@ export class StepTracer implements Tracer {
     this.active.add(identity);
     try {
       const hidden = call.program === "git" ? [] : HIDES_CHANGES.filter((fact) => this.workspace.since(fact));
-      const trace = this.budget.within(call, dispatch);
+      const trace = revised(this.budget.within(call, dispatch), call);
       for (const fact of hidden) this.workspace.forget(fact);
       this.noteEffects(call, trace);
       return this.workspace.since("restored") ? this.markRestored(call, trace) : trace;
@@ -98,8 +101,9 @@ export class StepTracer implements Tracer {
   }
 
   private action(call: Call, work: ActionWork): Trace {
-    const trace =
+    const catalogued =
       traceAction(call, work) ?? call.unknown("unknown-action", `\`${work.name}\` is not in the catalogue`, work.name);
+    const trace = revised(catalogued, call, work);
     this.noteEffects(call, trace);
     return trace;
   }

@@ -42,7 +42,10 @@ export function profileOf(repo: Repo, check: Check): Profile {
   const inRepo = new Workspace(repo).repoPath(check.cwd);
   const folder = inRepo !== undefined && repo.kind(inRepo) === "folder" ? inRepo : "";
   const command = [check.tool, check.kind, ...check.argv.slice(0, 3)].join(" ");
-  const entry = check.basis === "tool" ? repo.remember(entryOfCheck, command, () => entryOfCheck(check)) : undefined;
+  const entry =
+    check.basis === "tool"
+      ? (repo.remember(entryOfCheck, command, () => entryOfCheck(check)) ?? check.probe?.entry)
+      : undefined;
   if (!entry || !("commands" in entry))
     return { folder, configFile: undefined, config: undefined, overridingFile: undefined, hooks: [] };
   const flags = entry.configFlags ?? [];

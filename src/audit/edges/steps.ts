@@ -1,7 +1,7 @@
 import type { StepSite } from "../../ci/pipeline.ts";
 import type { JobRun, Observation, ObservedStep } from "../../trace/pipeline/observation.ts";
 import type { Boundary } from "../boundary/index.ts";
-import { classify } from "../classify.ts";
+import { decide } from "../deciders.ts";
 import { byLocation, distinctLocations, plainLocation } from "../locations.ts";
 import type { Edge } from "../report.ts";
 import { reportCheck, type Sighting, sightingsOf } from "../sightings.ts";
@@ -38,12 +38,11 @@ export function stepEdges(steps: readonly ObservedStep[], boundary: Boundary, id
         location: { ...plainLocation(site.at), endLine: site.endLine },
         title: site.title,
         job: site.job,
-        ...classify(
+        ...decide(
           sightings.map(({ check }) => check),
           observations.flatMap(({ activities }) => activities),
         ),
         evidence: evidence.slice(0, MAX_EVIDENCE),
-        decidedBy: "trace",
         checks,
       };
       return { edge, site, sightings, observations };

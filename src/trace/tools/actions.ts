@@ -15,7 +15,7 @@ import { applyEntry } from "./switches.ts";
 
 const inputText = ({ inputs }: ActionWork, name: string): string => inputs.get(name)?.text.trim() ?? "";
 
-function factsOf(call: Call, work: ActionWork): Facts {
+export function factsOf(call: Call, work: ActionWork): Facts {
   return {
     lookUp(subject) {
       const name = subject.replace(/^(with:|\$)/, "");
@@ -58,10 +58,13 @@ function traceImage(call: Call, work: ActionWork): Trace | undefined {
 
 /** What the catalogue says of an action, an orb command or a task. */
 export function traceAction(call: Call, work: ActionWork): Trace | undefined {
+  if (work.name.startsWith("docker://")) return traceImage(call, work);
+  const entry = findAction(work.name);
+  return entry && traceActionAs(entry, call, work);
+}
+
+export function traceActionAs(entry: Action, call: Call, work: ActionWork): Trace | undefined {
   const { name } = work;
-  if (name.startsWith("docker://")) return traceImage(call, work);
-  const entry = findAction(name);
-  if (!entry) return undefined;
   const { runs, checkout, relay, nested } = entry;
   if (relay) return traceRelay(call, work, relay);
   if (nested && work.inputs.has(nested.action)) return traceNested(call, work, nested);

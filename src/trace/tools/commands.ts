@@ -12,7 +12,7 @@ import { traceWrapper } from "./wrappers.ts";
 
 const QUERIES = new Set(["version", "help", "-version", "-help", "-V", "-h", "-vV", "-Vv", "/?"]);
 
-function asksAboutItself(args: readonly string[]): boolean {
+export function asksAboutItself(args: readonly string[]): boolean {
   const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   // Followed by a word, `--version` sets the version of something else.
   const asksVersion = own.some((arg, index) => arg === "--version" && (own[index + 1] ?? "-").startsWith("-"));
@@ -20,9 +20,8 @@ function asksAboutItself(args: readonly string[]): boolean {
 }
 
 /** What the catalogue says of a command line. */
-export function traceCommand(outer: Call): Trace | undefined {
+export function traceCommand(outer: Call, match = matchTool(outer.program, outer.args)): Trace | undefined {
   const { program, args } = outer;
-  const match = matchTool(program, args);
   const name = [program, ...(match?.subcommands ?? [])].join(" ");
   if (match?.entry.wraps) return traceWrapper(outer, match, match.entry.wraps, name);
   const foreign = match?.entry.runsGoPackage ? foreignGoCommand(outer, match) : undefined;

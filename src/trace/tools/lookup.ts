@@ -4,7 +4,7 @@ import { memoised } from "../../collections.ts";
 import type { Check } from "../trace.ts";
 import { matchesPattern, namesIn } from "./patterns.ts";
 
-interface Command {
+export interface Command {
   readonly entry: Tool;
   readonly subcommands: readonly string[];
 }
@@ -50,9 +50,9 @@ function positionsOf(subcommands: readonly string[], args: readonly string[]): n
 }
 
 /** The entry for a command line: that whose subcommand comes first, and of those the longest. */
-export function matchTool(program: string, args: readonly string[]): Match | undefined {
+export function matchTool(program: string, args: readonly string[], among = commandsOf(program)): Match | undefined {
   const start = (positions: readonly number[]): number => positions[0] ?? args.length;
-  const [best] = commandsOf(program)
+  const [best] = among
     .flatMap((command) => {
       const positions = positionsOf(command.subcommands, args);
       return positions ? [{ command, positions }] : [];
