@@ -1,4 +1,12 @@
-import { type Meaning, type Report, SEVERITIES, type Summary, type Waiver } from "../audit/report.ts";
+import {
+  type Edge,
+  type Judgement,
+  type Meaning,
+  type Report,
+  SEVERITIES,
+  type Summary,
+  type Waiver,
+} from "../audit/report.ts";
 import { count, listOf } from "../audit/wording.ts";
 import type { Notice } from "./notice.ts";
 
@@ -21,12 +29,45 @@ export function tally(notices: readonly Notice[]): string {
   return listOf(counts) || "No findings";
 }
 
-export function extent({ summary, unread, unsupported }: Report): string {
+/** `trace`, `probe acme-lint` or `judge some-model`. */
+export function decider({ decidedBy, probes = [], judge }: Edge): string {
+  if (judge) return `judge ${judge.model}`;
+  if (decidedBy !== "probe") return decidedBy;
+  const names = probes.map(({ id, source }) => (source === "user" ? id : `${id} (declared by the repository)`));
+  return `probe ${listOf(names)}`;
+}
+
+function probeNote(edges: readonly Edge[]): string[] {
+  const decided = edges.filter(({ decidedBy }) => decidedBy === "probe");
+  const { length } = decided.filter(({ probes }) => probes?.some(({ source }) => source === "repository"));
+  const declared = length > 0 ? `, ${length} of them as the repository itself declares` : "";
+  return decided.length > 0 ? [`Probes decide ${count(decided.length, "step")}${declared}.`] : [];
+}
+
+function judgeNote(judge: Judgement): string {
+  const { models, asked, decided, cached, groundingRatio, requests, inputTokens, outputTokens, seconds } = judge;
+  const [after, before] = [groundingRatio.withJudge, groundingRatio.withoutJudge].map((it) => it?.toFixed(2) ?? "none");
+  return [
+    `The judge${models.length > 0 ? ` (${listOf(models)})` : ""} decides ${decided} of ${count(asked, "open edge")}.`,
+    `The grounding ratio is ${after} with its verdicts and ${before} without.`,
+    `That took ${count(requests, "request")}, ${count(inputTokens + outputTokens, "token")} and ${seconds} s${cached > 0 ? `, with ${count(cached, "stored verdict")}` : ""}.`,
+  ].join(" ");
+}
+
+/** What probes and a model have added to tracing, if anything. */
+export const helpNotes = ({ edges, judge }: Report): string[] => [
+  ...probeNote(edges),
+  ...(judge ? [judgeNote(judge)] : []),
+];
+
+export function extent(report: Report): string {
+  const { summary, unread, unsupported } = report;
   const { pipelines, steps, traced, waived, mergeRules } = summary;
   if (pipelines === 0)
     return unread.length + unsupported.length > 0 ? "No CI could be read." : "No CI found, so nothing here is checked.";
   return [
     `Traced ${traced} of ${count(steps, "step")} in ${count(pipelines, "pipeline")}.`,
+    ...helpNotes(report),
     ...(waived > 0 ? [`${count(waived, "finding is", "findings are")} waived.`] : []),
     ...(mergeRules === "unknown" ? ["Which checks block a merge is unknown without `--rules`."] : []),
   ].join(" ");

@@ -1,6 +1,7 @@
 import type { Edge, Finding, ReportCheck } from "../audit/report.ts";
 import { listOf } from "../audit/wording.ts";
 import { formatLocation } from "../repo/source.ts";
+import { decider } from "./captions.ts";
 import { findingLines } from "./finding-text.ts";
 import { coloursFor } from "./colours.ts";
 import { type Colours, inert, type TerminalOptions, wrap } from "./terminal.ts";
@@ -79,8 +80,9 @@ export function renderVerdict(edge: Edge, findings: readonly Finding[], options:
         ["evidence", edge.evidence.map(formatLocation).join(", ")],
         [
           "decided by",
-          `${edge.decidedBy}, confidence ${edge.confidence}${isShaky ? `, which is under ${LOW_CONFIDENCE} on an anchored verdict` : ""}`,
+          `${decider(edge)}, confidence ${edge.confidence}${isShaky ? `, which is under ${LOW_CONFIDENCE} on an anchored verdict` : ""}`,
         ],
+        ["before that", edge.judge && `${edge.judge.before.class}: ${edge.judge.before.argument}`],
         ["id", edge.id],
       ],
       width,

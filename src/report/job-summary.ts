@@ -1,6 +1,6 @@
 import type { Edge, Meaning, Report, Severity } from "../audit/report.ts";
 import { chainText, KIND_NAMES, shortLocation } from "../audit/wording.ts";
-import { extent, lateness, NOTHING_PROVED, ratio, STATEMENT_TITLES, tally, waiverText } from "./captions.ts";
+import { decider, extent, lateness, NOTHING_PROVED, ratio, STATEMENT_TITLES, tally, waiverText } from "./captions.ts";
 import { codeSpan, listItem, noticeBlock, omissionSection, prose, section } from "./markdown.ts";
 import { noticesOf, omissionsOf } from "./notice.ts";
 
@@ -28,7 +28,7 @@ export function auditMarkdown(report: Report): string {
   const edgeSection = (title: string, name: Edge["class"]): string =>
     section(
       title,
-      report.edges.filter((edge) => edge.class === name),
+      report.edges.filter((edge) => edge.class === name && edge.decidedBy === "trace"),
       ({ argument, location }) => listItem(argument, shortLocation(location)),
     );
   const parts = [
@@ -40,6 +40,11 @@ export function auditMarkdown(report: Report): string {
     section("Notes", ofSeverity("note"), ({ message, location }) => listItem(message, shortLocation(location))),
     edgeSection("Self-referential", "self_referential"),
     edgeSection("Unknown", "unknown"),
+    section(
+      "Decided by a probe or a model",
+      report.edges.filter(({ decidedBy }) => decidedBy !== "trace"),
+      (edge) => listItem(`${edge.class}, by ${decider(edge)}: ${edge.argument}`, shortLocation(edge.location)),
+    ),
     section("Waivers", report.waivers, (waiver) => listItem(waiverText(waiver), shortLocation(waiver.location))),
     ratio(report.summary),
   ];

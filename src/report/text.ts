@@ -1,5 +1,6 @@
 import { type Edge, type Report, SEVERITIES } from "../audit/report.ts";
 import { count, listOf, shortLocation } from "../audit/wording.ts";
+import { decider, helpNotes } from "./captions.ts";
 import { byPlace, chainLine, findingLines } from "./finding-text.ts";
 import { firstScreen, type Section } from "./first-screen.ts";
 import { coloursFor } from "./colours.ts";
@@ -25,6 +26,10 @@ function edgeLines(edge: Edge, width: number): string[] {
     `${shortLocation(edge.location)}  ${kind}${clip(edge.title, 70)}${edge.relay ? " (relay)" : ""}`,
     width,
   );
+  if (edge.decidedBy !== "trace") {
+    const by = `${edge.class}, by ${decider(edge)}, confidence ${edge.confidence}`;
+    return [...head, ...wrap("      ", `${by}: ${edge.argument}`, width)];
+  }
   const traced = edge.class === "anchored" && !edge.relay ? edge.checks : [];
   const chains = [
     ...new Set(traced.map(({ tool, outcome, chain }) => `${tool} ${outcome.replace("_", " ")}: ${chainLine(chain)}`)),
@@ -32,19 +37,32 @@ function edgeLines(edge: Edge, width: number): string[] {
   return [...head, ...(chains.length > 0 ? chains : [edge.argument]).flatMap((line) => wrap("      ", line, width))];
 }
 
-function edgeSections({ edges }: Report, { all, width }: TextOptions): Section[] {
-  const lines = (name: Edge["class"]): string[] => {
-    const ofClass = edges.filter((edge) => edge.class === name && (all || !edge.kind.endsWith("_gate")));
-    const shown = all ? ofClass : ofClass.slice(0, MAX_LISTED);
-    const rest = ofClass.length - shown.length;
+function edgeSections({ edges, judge }: Report, { all, width }: TextOptions): Section[] {
+  const listed = <Item>(items: readonly Item[], linesOf: (item: Item, width: number) => string[]): string[] => {
+    const shown = all ? items : items.slice(0, MAX_LISTED);
+    const rest = items.length - shown.length;
     return [
-      ...shown.flatMap((edge) => edgeLines(edge, width)),
+      ...shown.flatMap((item) => linesOf(item, width)),
       ...(rest > 0 ? [`  and ${rest} more; --all lists them`] : []),
     ];
   };
+  const by = (who: Edge["decidedBy"]): Edge[] => edges.filter(({ decidedBy }) => decidedBy === who);
+  const lines = (name: Edge["class"]): string[] =>
+    listed(
+      by("trace").filter((edge) => edge.class === name && (all || !edge.kind.endsWith("_gate"))),
+      edgeLines,
+    );
   return [
     ["SELF-REFERENTIAL", lines("self_referential")],
     ["UNKNOWN", lines("unknown")],
+    ["DECIDED BY PROBES", listed(by("probe"), edgeLines)],
+    ["DECIDED BY THE JUDGE", listed(by("judge"), edgeLines)],
+    [
+      "LEFT OPEN BY THE JUDGE",
+      listed(judge?.undecided ?? [], ({ location, reason }) =>
+        wrap("  ", `${shortLocation(location)}  ${reason}`, width),
+      ),
+    ],
     ["ANCHORED", all ? lines("anchored") : []],
     ["NOT CHECKS", all ? lines("not_a_check") : []],
   ];
@@ -122,6 +140,7 @@ export function renderText(report: Report, options: TextOptions): string {
     ...show(firstScreen(report, width, all)),
     ...findingLines(others, colours, width),
     ...show([unsupported, ...edgeSections(report, options), ["WAIVERS", waiverLines(report, options)]]),
+    ...helpNotes(report).flatMap((note) => wrap("", note, width)),
     ...totals(report, all),
   ];
   return `${lines.join("\n")}\n`;

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Edge } from "../../../audit/report.ts";
 import { formatLocation } from "../../../repo/source.ts";
+import { decider } from "../../captions.ts";
 import { Icon, type IconName } from "../icon.tsx";
 import { NoticeText, SEVERITY_LOOKS } from "../notice-card.tsx";
 import { Badge, Fact, List, Prose, Where } from "../parts.tsx";
@@ -18,7 +19,7 @@ const OPEN_CHECKS = 2;
 const yesOrNo = (answer: boolean): string => (answer ? "yes" : "no");
 
 function Grounds({ edge }: { edge: Edge }) {
-  const { producer, actorCanWrite, required, route, evidence, decidedBy, confidence } = edge;
+  const { producer, actorCanWrite, required, route, evidence, confidence } = edge;
   const link = useLinks();
   const isShaky = edge.class === "anchored" && confidence < LOW_CONFIDENCE;
   return (
@@ -44,7 +45,7 @@ function Grounds({ edge }: { edge: Edge }) {
           ))}
         </span>
       </Fact>
-      <Fact name="Decided by">{decidedBy}</Fact>
+      <Fact name="Decided by">{decider(edge)}</Fact>
       <Fact name="Confidence">{`${confidence}${isShaky ? ", which is low for an anchored verdict" : ""}`}</Fact>
     </dl>
   );
