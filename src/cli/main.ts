@@ -6,6 +6,7 @@ import { addDiffCommand } from "./diff.ts";
 import { addExplainCommand } from "./explain.ts";
 import { addFixCommand } from "./fix.ts";
 import { complain, MISUSE } from "./output.ts";
+import { addProvenanceCommand } from "./provenance.ts";
 
 export async function main(args: readonly string[]): Promise<void> {
   const program = new Command("groundwire").description(manifest.description).version(manifest.version).exitOverride();
@@ -13,6 +14,7 @@ export async function main(args: readonly string[]): Promise<void> {
   addExplainCommand(program);
   addFixCommand(program);
   addDiffCommand(program);
+  addProvenanceCommand(program);
   try {
     await program.parseAsync(args, { from: "user" });
   } catch (error) {

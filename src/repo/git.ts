@@ -9,13 +9,22 @@ export interface GitResult {
 
 /**
  * Runs a read-only git command in a repository that may be a stranger's. A partial clone fetches missing objects
- * through whatever transport its configuration names, so every transport is refused.
+ * through whatever transport its configuration names, so every transport is refused. Replacement refs and grafts,
+ * which give an id another content or other parents, are ignored.
  */
-export function git(folder: string, args: readonly string[], input?: string): GitResult {
+export function git(folder: string, args: readonly string[], input?: string | Buffer): GitResult {
   const done = spawnSync("git", ["-C", folder, "-c", "core.fsmonitor=false", ...args], {
     input,
     maxBuffer: Infinity,
-    env: { ...process.env, GIT_ALLOW_PROTOCOL: "none", GIT_NO_LAZY_FETCH: "1", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" },
+    env: {
+      ...process.env,
+      GIT_ALLOW_PROTOCOL: "none",
+      GIT_NO_LAZY_FETCH: "1",
+      GIT_NO_REPLACE_OBJECTS: "1",
+      GIT_GRAFT_FILE: "",
+      GIT_OPTIONAL_LOCKS: "0",
+      LC_ALL: "C",
+    },
   });
   if (done.error && done.status === null) throw new InputError(`git could not be started: ${done.error.message}`);
   return { ok: done.status === 0, stdout: done.stdout, stderr: done.stderr.toString().trim() };

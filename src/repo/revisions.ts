@@ -1,7 +1,7 @@
 import { InputError } from "./errors.ts";
 import { git, resolveCommit } from "./git.ts";
 
-function lines(folder: string, args: readonly string[], separator = "\n"): string[] {
+export function gitLines(folder: string, args: readonly string[], separator = "\n"): string[] {
   const result = git(folder, args);
   if (!result.ok)
     throw new InputError(
@@ -13,10 +13,11 @@ function lines(folder: string, args: readonly string[], separator = "\n"): strin
   return result.stdout.toString().split(separator).filter(Boolean);
 }
 
-const isShallow = (folder: string): boolean =>
+export const isShallow = (folder: string): boolean =>
   git(folder, ["rev-parse", "--is-shallow-repository"]).stdout.toString().startsWith("true");
 
-const DEEPEN = "the clone is shallow; `git fetch --unshallow` mends that, as does `fetch-depth: 0` on actions/checkout";
+export const DEEPEN =
+  "the clone is shallow; `git fetch --unshallow` mends that, as does `fetch-depth: 0` on actions/checkout";
 
 /** The commit from which `head` has diverged from `base`. */
 export function mergeBase(folder: string, base: string, head: string): string {
@@ -30,12 +31,12 @@ export function mergeBase(folder: string, base: string, head: string): string {
 
 /** The files below `folder` in which the work tree differs from a commit, new ones included. */
 export const changedInWorkTree = (folder: string, commit: string): string[] => [
-  ...lines(
+  ...gitLines(
     folder,
     ["diff", "--name-only", "-z", "--no-renames", "--no-ext-diff", "--no-textconv", "--relative", commit, "--"],
     "\0",
   ),
-  ...lines(folder, ["ls-files", "-z", "--others", "--exclude-standard"], "\0"),
+  ...gitLines(folder, ["ls-files", "-z", "--others", "--exclude-standard"], "\0"),
 ];
 
 export interface Commit {
@@ -48,7 +49,7 @@ export interface Commit {
 export function commitsIn(folder: string, range: string): Commit[] {
   if (isShallow(folder) && !git(folder, ["rev-list", "--max-count=1", "--end-of-options", range]).ok)
     throw new InputError(`${folder}: "${range}" is not here: ${DEEPEN}`);
-  return lines(folder, [
+  return gitLines(folder, [
     "log",
     "--first-parent",
     "--reverse",

@@ -1,0 +1,89 @@
+import { code, count } from "../audit/wording.ts";
+import type { Line, Match, Provenance, Release, Revert } from "./result.ts";
+
+/** A result in words, before any format's escaping. Backticks mark names. */
+export interface Account {
+  readonly headline: string;
+  readonly parts: readonly Part[];
+  readonly closing: readonly string[];
+}
+
+export interface Part {
+  readonly title: string;
+  readonly rows: readonly (readonly [label: string, text: string])[];
+}
+
+export const shortId = (id: string): string => code(id.slice(0, 12));
+
+const MATCHES: Record<Match, string> = {
+  ancestry: "the commit itself",
+  message: "matched by the id in its message",
+  patch: "matched by its patch",
+  content: "the fix's files are as they were before it",
+  mention: "only claimed: its message names the fix",
+  subject: "only claimed: matched by its subject",
+};
+
+function headline({ status, firstStable, latestStable, lines, firstPrerelease }: Provenance): string {
+  const lapse = latestStable?.holdsFix === false ? ` The latest, ${code(latestStable.tag)}, lacks it.` : "";
+  switch (status) {
+    case "released":
+      return `${code(firstStable?.tag ?? "")} is the first stable release that holds the fix.${lapse}`;
+    case "backported":
+      return `No stable release holds this commit, but ${code(lines[0]?.tag ?? "")} has a copy of it.`;
+    case "reverted":
+      return "The fix was reverted before any stable release held it.";
+    case "unreleased":
+      return `No stable release holds the fix yet${firstPrerelease ? `; ${code(firstPrerelease.tag)} is a prerelease` : ""}.${lapse}`;
+    case "inconclusive":
+      return "Inconclusive: this clone cannot tell which release holds the fix.";
+  }
+}
+
+function releaseText(release: Release): string {
+  const { tag, commit, tagObject, taggedAt, committedAt, ahead, behind, mergeBase } = release;
+  const kind = tagObject ? `tag object ${shortId(tagObject)} of ${taggedAt ?? "no date"}` : "a lightweight tag";
+  const base = mergeBase ? `merge base ${shortId(mergeBase)}` : "no merge base";
+  const distance = `${count(ahead, "commit")} ahead of the fix and ${behind} behind`;
+  const copy = release.holdsFix && behind > 0 ? "; it has a copy of the fix" : "";
+  return `${code(tag)} at ${shortId(commit)} of ${committedAt}, ${kind}; ${distance}, ${base}${copy}`;
+}
+
+const lineRow = ({ line, tag, previousTag, carrier, matchedBy }: Line): [string, string] => [
+  line,
+  `${code(tag)}${previousTag ? `, after ${code(previousTag)},` : ""} through ${shortId(carrier)} (${MATCHES[matchedBy]})`,
+];
+
+const revertRow = ({ commit, matchedBy, tag }: Revert): [string, string] => [
+  "reverted",
+  `at ${shortId(commit)}, ${tag ? `from ${code(tag)}` : "in no stable release"} (${MATCHES[matchedBy]})`,
+];
+
+function releaseRows(result: Provenance): Part["rows"] {
+  const { fix, firstStable, previousStable, firstPrerelease, reverts } = result;
+  const releases = { "first stable": firstStable, "stable before": previousStable, prerelease: firstPrerelease };
+  return [
+    ...(fix ? [["fix", `${shortId(fix.commit)} of ${fix.committedAt}: ${fix.subject}`] as const] : []),
+    ...Object.entries(releases).flatMap(([label, release]) =>
+      release ? [[label, releaseText(release)] as const] : [],
+    ),
+    ...reverts.map(revertRow),
+  ];
+}
+
+export function accountOf(result: Provenance): Account {
+  const { lines, sourceVersion: source, notes, caveat } = result;
+  const hasOtherLines = lines.some(({ tag, matchedBy }) => tag !== result.firstStable?.tag || matchedBy !== "ancestry");
+  const stale = source?.lacksFix
+    ? [`At the fix, ${code(source.path)} still says ${code(source.version)}, a release that lacks it.`]
+    : [];
+  const parts: Part[] = [
+    { title: "Releases", rows: releaseRows(result) },
+    { title: "Release lines", rows: hasOtherLines ? lines.map(lineRow) : [] },
+  ];
+  return {
+    headline: headline(result),
+    parts: parts.filter(({ rows }) => rows.length > 0),
+    closing: [...stale, ...notes, caveat],
+  };
+}

@@ -1,0 +1,79 @@
+import { git } from "../repo/git.ts";
+import { gitLines } from "../repo/revisions.ts";
+import type { Commit } from "./history.ts";
+
+/** A backport often words these differently, and a revert often keeps them. */
+const INCIDENTAL =
+  /(^|\/)(tests?|__tests__|spec|docs?|\.changeset|changelog\.d|changes|news)\/|(^|\/)(test_[^/]*|change(s|log)[^/]*)$|[._](test|spec)\.\w+$|\.(md|rst)$/i;
+
+/** A wider change is no fix that anyone copies, and its paths may not fit on a command line. */
+const MAX_PATHS = 100;
+
+const DIFF = ["--literal-pathspecs", "diff-tree", "-r", "--root", "--no-renames"];
+const NO_OBJECT = /^0+$/;
+
+/** A merge is compared with its first parent. */
+const withParent = ({ id, parents }: Commit): string => `${[id, ...parents.slice(0, 1)].join(" ")}\n`;
+
+export type Likeness = "same" | "inverse" | "other";
+
+/** What a fix does to the product's own files, or to all of its files if it changes only tests and prose. */
+export class Patch {
+  /** Each file's blob before the fix; undefined for a new file. */
+  private readonly before = new Map<string, string | undefined>();
+  readonly paths: readonly string[];
+
+  constructor(
+    private readonly folder: string,
+    private readonly fix: Commit,
+  ) {
+    const fields = gitLines(folder, [...DIFF, "-z", "--no-commit-id", ...fix.parents.slice(0, 1), fix.id], "\0");
+    for (let index = 0; index < fields.length; index += 2) {
+      const [, , blob = "", after] = fields[index]?.split(" ") ?? [];
+      if (blob !== after) this.before.set(fields[index + 1] ?? "", NO_OBJECT.test(blob) ? undefined : blob);
+    }
+    const all = [...this.before.keys()];
+    const essential = all.filter((path) => !INCIDENTAL.test(path));
+    this.paths = essential.length > 0 ? essential : all;
+  }
+
+  private get isComparable(): boolean {
+    return this.paths.length > 0 && this.paths.length <= MAX_PATHS;
+  }
+
+  /** How each of the commits that change the same files relates to the fix. Undefined if the clone lacks a file. */
+  compare(commits: readonly Commit[]): Map<string, Likeness> | undefined {
+    if (!this.isComparable) return new Map();
+    const inverse = this.patchIds([this.fix], "-R")?.get(this.fix.id);
+    const ids = this.patchIds([this.fix, ...commits.filter(({ parents }) => parents.length === 1)]);
+    const same = ids?.get(this.fix.id);
+    // A patch id ignores white space, so a change of indentation alone is its own inverse.
+    const likeness = (id: string): Likeness =>
+      same === inverse ? "other" : id === same ? "same" : id === inverse ? "inverse" : "other";
+    return ids && new Map([...ids].map(([commit, id]) => [commit, likeness(id)]));
+  }
+
+  /** Those of the commits in which every file of the fix is just as it was before. */
+  undoneIn(commits: readonly string[]): Set<string> {
+    const { paths, before } = this;
+    // A file that is missing may only have moved, so one that was there must be there still.
+    if (!this.isComparable || paths.every((path) => !before.get(path)) || paths.some((path) => path.includes("\n")))
+      return new Set();
+    let alike = commits;
+    for (const path of paths) {
+      if (alike.length === 0) break;
+      const asked = alike.map((commit) => `${commit}:${path}\n`).join("");
+      const blobs = git(this.folder, ["cat-file", "--batch-check=%(objectname)"], asked).stdout.toString().split("\n");
+      alike = alike.filter((commit, index) => blobs[index] === (before.get(path) ?? `${commit}:${path} missing`));
+    }
+    return new Set(alike);
+  }
+
+  private patchIds(commits: readonly Commit[], ...flags: string[]): Map<string, string> | undefined {
+    const args = [...DIFF, "--stdin", "--patch", "--no-prefix", "--full-index", ...flags, "--", ...this.paths];
+    const patches = git(this.folder, args, commits.map(withParent).join(""));
+    if (!patches.ok) return undefined;
+    const rows = git(this.folder, ["patch-id", "--stable"], patches.stdout).stdout.toString();
+    return new Map([...rows.matchAll(/^(\w+) (\w+)$/gm)].map(([, id = "", commit = ""]) => [commit, id]));
+  }
+}
