@@ -23,7 +23,7 @@ const common = {
 
 const { output: chunks } = await build({
   ...common,
-  input: { cli: "src/cli/main.ts", library: "src/index.ts" },
+  input: { cli: "src/cli/main.ts", library: "src/index.ts", "audit-thread": "src/cli/audit-thread.ts" },
   plugins: [browserBundles, quickStart],
   output: {
     dir: outdir,

@@ -1,16 +1,22 @@
 import { join } from "node:path";
 import type { Command } from "commander";
+import type { Audit } from "../audit/index.ts";
 import type { Report } from "../audit/report.ts";
 import { BASELINE_FILE, baselineText } from "../audit/waivers/read.ts";
 import { count } from "../audit/wording.ts";
+import type { FleetLimits } from "../fleet/index.ts";
+import { DEFAULT_TIME_LIMIT, isGitUrl, readTargets } from "../targets.ts";
 import { InputError } from "../repo/errors.ts";
-import { toJson } from "../report/json.ts";
-import { inert } from "../report/terminal.ts";
 import { AUDIT_FORMATS, type Format } from "../report/formats.ts";
-import { complain, deliver, openStream, type OutputFlags, reaches, terminalFor, withOutputFlags } from "./output.ts";
+import { parseShard, type Shard } from "../shard.ts";
+import { wholeNumber } from "./numbers.ts";
+import { deliver, type OutputFlags, reaches, terminalFor, withOutputFlags } from "./output.ts";
 import { auditSubject, type SubjectFlags, withSubjectFlags } from "./subject.ts";
 
-interface AuditFlags extends SubjectFlags, OutputFlags<Format> {
+export interface AuditFlags extends SubjectFlags, OutputFlags<Format>, FleetLimits {
+  from?: string;
+  shard?: Shard;
+  quiet?: boolean;
   all?: boolean;
   writeBaseline?: boolean;
 }
@@ -19,7 +25,10 @@ const EXAMPLES = `
 Examples:
   groundwire audit
   groundwire audit ../other --rev origin/main --format json
-  groundwire audit --rules ruleset.json --format html --output report.html`;
+  groundwire audit --rules ruleset.json --format html --output report.html
+  groundwire audit https://github.com/psf/requests
+  groundwire audit ~/src/*/ --format html --output fleet.html
+  groundwire audit --from repositories.txt --shard 2/4 --format jsonl`;
 
 /** What the old baseline still hides stays in, and what is fixed drops out. */
 function writeBaseline(folder: string, { findings, waivers }: Report): void {
@@ -34,53 +43,51 @@ function writeBaseline(folder: string, { findings, waivers }: Report): void {
   process.stderr.write(`Wrote ${count(entries.length, "finding")} to ${path}.\n`);
 }
 
-async function auditOne(folder: string, flags: AuditFlags, write: (text: string) => void): Promise<number> {
+export async function auditOne(folder: string, flags: AuditFlags): Promise<{ audit: Audit; status: number }> {
   const audit = await auditSubject(folder, flags);
   const { report } = audit;
   if (flags.writeBaseline) writeBaseline(folder, report);
-  else write(await AUDIT_FORMATS[flags.format](audit, { ...terminalFor(flags.output), all: flags.all === true }));
-  return Number(report.unread.length > 0 || (!flags.writeBaseline && reaches(report.findings, flags.failOn)));
+  const isFailing = report.unread.length > 0 || (!flags.writeBaseline && reaches(report.findings, flags.failOn));
+  return { audit, status: Number(isFailing) };
 }
 
-async function auditEach(folders: readonly string[], flags: AuditFlags): Promise<number> {
-  const { format, output } = flags;
-  if (format !== "text" && format !== "jsonl")
-    throw new InputError(`--format ${format} is for one repository; several are written as text or jsonl`);
-  const stream = openStream(output);
-  let status = 0;
-  for (const folder of folders) {
-    try {
-      const write = (text: string): void =>
-        stream.write(
-          format === "text"
-            ? `${inert(`== ${folder}`)}\n${text}\n`
-            : `{"repository":${toJson([folder], 0).slice(1, -2)},${text.slice(1)}`,
-        );
-      status = Math.max(status, await auditOne(folder, flags, write));
-    } catch (error) {
-      status = complain(error);
-    }
-  }
+async function auditAlone(target: string, flags: AuditFlags): Promise<number> {
+  const { folder, rev } = isGitUrl(target)
+    ? await (await import("./fleet.ts")).fetchAlone(target, flags)
+    : { folder: target, rev: flags.rev };
+  const { audit, status } = await auditOne(folder, { ...flags, rev });
+  const options = { ...terminalFor(flags.output), all: flags.all === true };
+  if (!flags.writeBaseline) deliver(await AUDIT_FORMATS[flags.format](audit, options), flags.output);
   return status;
+}
+
+async function auditAll(named: readonly string[], flags: AuditFlags): Promise<number> {
+  const { from, shard } = flags;
+  const targets = from === undefined ? named : [...named, ...readTargets(from)];
+  if (flags.writeBaseline && targets.some(isGitUrl)) throw new InputError("--write-baseline needs a folder, not a URL");
+  if (from === undefined && !shard && targets.length < 2) return auditAlone(targets[0] ?? ".", flags);
+  if (targets.length === 0) throw new InputError("no repository is named; give folders or git URLs");
+  return (await import("./fleet.ts")).auditMany(targets, flags);
 }
 
 export function addAuditCommand(program: Command): void {
   const command = program
     .command("audit", { isDefault: true })
     .description("say for every CI step whether a defect can turn it red, and why")
-    .argument("[dirs...]", "the root folder of each repository", ["."]);
+    .argument("[repositories...]", "the root folder or git URL of each; the current folder if left out");
   withOutputFlags(withSubjectFlags(command), Object.keys(AUDIT_FORMATS))
     .option("--all", "list every edge and finding, provisioning too")
     .option(
       "--write-baseline",
       `record today's errors and warnings in ${BASELINE_FILE}, so that only new ones are reported`,
     )
+    .option("--from <file>", "also audit the folders and URLs in a file, one a line; - is standard input")
+    .option("--shard <i/n>", "audit only every nth repository, from the ith on", parseShard)
+    .option("--jobs <n>", "how many to audit at once (default: one for each core, at most 8)", wholeNumber)
+    .option("--time-limit <seconds>", "give up a fetch, or one audit of several", wholeNumber, DEFAULT_TIME_LIMIT)
+    .option("--quiet", "show no progress")
     .addHelpText("after", EXAMPLES)
-    .action(async (folders: string[], flags: AuditFlags) => {
-      const [only, ...others] = folders;
-      process.exitCode =
-        only !== undefined && others.length === 0
-          ? await auditOne(only, flags, (text) => deliver(text, flags.output))
-          : await auditEach(folders, flags);
+    .action(async (targets: string[], flags: AuditFlags) => {
+      process.exitCode = await auditAll(targets, flags);
     });
 }

@@ -74,23 +74,3 @@ test("a repository's text cannot act on the terminal or the runner", () => {
   expect(stdout).not.toContain("\u001b");
   expect(stdout).not.toMatch(/^\s*::|##\[/m);
 });
-
-test("several folders give a line each, and a bad one does not stop the rest", () => {
-  const { status, stdout, stderr } = groundwire(
-    "audit",
-    "examples/basket",
-    "no/such/folder",
-    "docs",
-    "--format",
-    "jsonl",
-  );
-  const reports = stdout
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-  expect(reports.map(({ repository, summary }) => [repository, summary.steps])).toEqual([
-    ["examples/basket", 7],
-    ["docs", 0],
-  ]);
-  expect([status, stderr]).toEqual([2, "groundwire: no/such/folder: no such folder\n"]);
-});

@@ -20,7 +20,7 @@ interface ShellProps {
   readonly footnote?: string;
 }
 
-const Omissions = ({ omissions }: Pick<ShellProps, "omissions">) => (
+export const Omissions = ({ omissions }: Pick<ShellProps, "omissions">) => (
   <List class="card rows" items={omissions} first={8}>
     {({ severity, at, text }) => (
       <div class="row">

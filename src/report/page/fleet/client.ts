@@ -1,0 +1,4 @@
+import { start } from "../start.tsx";
+import { FleetPage } from "./page.tsx";
+
+start(FleetPage);
