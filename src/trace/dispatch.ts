@@ -13,7 +13,7 @@ import type { Trace } from "./trace.ts";
 import { utilityReaders } from "./utilities/index.ts";
 import { display, isKnown } from "./value.ts";
 
-const READERS = new Map<string, Reader>(
+export const READERS = new Map<string, Reader>(
   [
     utilityReaders,
     taskReaders,
@@ -28,10 +28,10 @@ const READERS = new Map<string, Reader>(
 );
 
 /** Launchers that projects commit, whose text only fetches and starts the real program. */
-const COMMITTED_LAUNCHERS = new Set(["mvnw", "gradlew", "configure", "bazelisk", "sbt", "mill"]);
+export const COMMITTED_LAUNCHERS = new Set(["mvnw", "gradlew", "configure", "bazelisk", "sbt", "mill"]);
 
 /** `python3.12` and `clang-tidy-18` are the programs without the version. */
-const withoutVersion = (program: string): string => program.replace(/-?[\d.\uFDD0]+t?$/, "");
+export const withoutVersion = (program: string): string => program.replace(/-?[\d.\uFDD0]+t?$/, "");
 
 function traceByName(call: Call): Trace | undefined {
   const trace = READERS.get(call.program)?.(call) ?? traceTool(call);

@@ -89,7 +89,7 @@ export class JobsRun {
     changed: Job,
     result: Finished,
     inspect: (job: Job) => boolean,
-  ): Map<Job, { decision: Decision; raised?: Raised & { leg: LegRun } }> {
+  ): Map<Job, { decision: Decision; legs: readonly LegRun[]; raised?: Raised & { leg: LegRun } }> {
     const results = new Map<string, Finished>([[changed.id, result]]);
     const failedAbove = new Set(result.conclusion === "failure" ? [changed.id] : []);
     const ends: ReturnType<JobsRun["replay"]> = new Map();
@@ -111,7 +111,7 @@ export class JobsRun {
       });
       const usual = this.results.get(job.id) ?? SKIPPED;
       results.set(job.id, decision.holds === false ? SKIPPED : raised?.isCertain ? failedJob(usual) : usual);
-      ends.set(job, { decision, raised });
+      ends.set(job, { decision, legs, raised });
     }
     return ends;
   }
@@ -139,6 +139,7 @@ export class JobsRun {
             leg: [caller.leg, leg.label].filter(Boolean).join(" / "),
             statusName: [caller.statusName, leg.statusName ?? job.name].filter(Boolean).join(" / "),
             conditions,
+            among: this,
           },
           stage,
         ),

@@ -1,6 +1,7 @@
 import type { Decision, Job, Pipeline, StepSite, Trigger } from "../../ci/pipeline.ts";
 import type { Location } from "../../repo/source.ts";
 import type { Activity, Check } from "../trace.ts";
+import type { JobsRun } from "./jobs.ts";
 
 /** One run of a job: for one trigger, one leg and one caller. */
 export interface JobRun {
@@ -13,6 +14,8 @@ export interface JobRun {
   readonly statusName: string;
   /** The conditions on those jobs that cannot be decided. */
   readonly conditions: readonly Decision[];
+  /** The run of its workflow. */
+  readonly among?: JobsRun;
 }
 
 /** What one step does in one run of its job. A check that `gates` here turns the pipeline red. */
