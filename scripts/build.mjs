@@ -1,6 +1,6 @@
 // Builds dist/: the command and the library, which share chunks that each have a V8 code cache, and the types.
 import { execFileSync } from "node:child_process";
-import { chmodSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -8,23 +8,28 @@ import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
 import { build } from "rolldown";
 import { browserBundles } from "./browser-bundles.mjs";
+import { deferredImports } from "./deferred-imports.mjs";
 import { quickStart } from "./quick-start.mjs";
 
 const { outdir } = parseArgs({ options: { outdir: { type: "string", default: "dist" } } }).values;
-const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
 const common = {
   platform: "node",
   transform: { target: "node20.19" },
   resolve: { mainFields: ["module", "main"] },
-  external: Object.keys(manifest.dependencies),
   checks: { pluginTimings: false },
 };
+
+// The nodes of a Ruby tree are told apart by their classes' names.
+const keepNames = { class: true, function: false };
+// V8 keeps plain ASCII in half the memory, and decodes it sooner.
+const minify = { compress: { keepNames }, mangle: { keepNames }, codegen: { asciiOnly: true } };
 
 const { output: chunks } = await build({
   ...common,
   input: { cli: "src/cli/main.ts", library: "src/index.ts", "audit-thread": "src/cli/audit-thread.ts" },
-  plugins: [browserBundles, quickStart],
+  preserveEntrySignatures: "allow-extension",
+  plugins: [browserBundles, deferredImports, quickStart],
   output: {
     dir: outdir,
     cleanDir: true,
@@ -33,8 +38,9 @@ const { output: chunks } = await build({
     entryFileNames: "[name].cjs",
     chunkFileNames: "[name].cjs",
     dynamicImportInCjs: false,
-    // V8 keeps plain ASCII in half the memory, and decodes it sooner.
-    minify: { codegen: { asciiOnly: true } },
+    // What every audit needs stays in one piece, whichever other chunks share parts of it.
+    codeSplitting: { groups: [{ name: "core", test: /src[/\\]audit[/\\]index\.ts$/ }] },
+    minify,
   },
 });
 

@@ -1,8 +1,10 @@
 import { orUndefined, type Repo } from "../repo/repo.ts";
-import { readAzure } from "./azure/index.ts";
-import { readCircleCi } from "./circleci/index.ts";
+import defer * as azure from "./azure/index.ts";
+import { candidateFiles } from "./azure/locate.ts";
+import defer * as circleCi from "./circleci/index.ts";
+import { CIRCLECI_FILE, GITLAB_FILE } from "./files.ts";
 import { readGitHub } from "./github/index.ts";
-import { readGitLab } from "./gitlab/index.ts";
+import defer * as gitLab from "./gitlab/index.ts";
 import type { Reading } from "./pipeline.ts";
 
 export interface Unsupported {
@@ -46,7 +48,11 @@ const OTHER_SYSTEMS = new Map(
 );
 
 export function readCi(repo: Repo): Required<Reading> & { unsupported: Unsupported[] } {
-  const readings = [readGitHub, readGitLab, readCircleCi, readAzure].map((read) => read(repo));
+  const readings = [readGitHub(repo)];
+  if (repo.kind(GITLAB_FILE) === "file") readings.push(gitLab.readGitLab(repo));
+  if (repo.kind(CIRCLECI_FILE) === "file") readings.push(circleCi.readCircleCi(repo));
+  const azureFiles = candidateFiles(repo);
+  if (azureFiles.length > 0) readings.push(azure.readAzure(repo, azureFiles));
   const names = orUndefined(() => repo.tree.list("")) ?? [];
   return {
     pipelines: readings.flatMap((reading) => reading.pipelines),

@@ -5,7 +5,7 @@ import { UnreadableFile } from "./errors.ts";
 import { parseIni } from "./ini.ts";
 import { parseJson } from "./json.ts";
 import { fileSource, type Source } from "./source.ts";
-import { parseToml } from "./toml.ts";
+import defer * as toml from "./toml.ts";
 import { childPath, type EntryKind, type Tree } from "./tree.ts";
 import { parseYaml } from "./yaml.ts";
 
@@ -20,7 +20,7 @@ const withLineFeeds = (text: string): string => text.replaceAll(text.includes("\
 
 function parserFor(path: string): (file: Source) => Data {
   if (/\.ya?ml$/.test(path)) return parseYaml;
-  if (path.endsWith(".toml")) return parseToml;
+  if (path.endsWith(".toml")) return toml.parseToml;
   return /\.jsonc?$/.test(path) ? parseJson : parseIni;
 }
 

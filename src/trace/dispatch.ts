@@ -1,7 +1,8 @@
-import type { Call, Reader } from "./call.ts";
-import { cmdReaders } from "./cmd/index.ts";
+import type { Call, Reader, Readers } from "./call.ts";
+import defer * as cmd from "./cmd/index.ts";
+import { windowsPrograms } from "./cmd/programs.ts";
 import { traceExecutable, traceOwnProgram } from "./executable.ts";
-import { powerShellReaders } from "./powershell/index.ts";
+import defer * as powerShell from "./powershell/index.ts";
 import { buildReaders } from "./runners/builds/index.ts";
 import { containerReaders } from "./runners/containers/index.ts";
 import { nodeReaders } from "./runners/node/index.ts";
@@ -13,6 +14,12 @@ import type { Trace } from "./trace.ts";
 import { utilityReaders } from "./utilities/index.ts";
 import { display, isKnown } from "./value.ts";
 
+const windowsShells: Readers = {
+  cmd: (call) => cmd.readCmd(call),
+  powershell: (call) => powerShell.readWindowsPowerShell(call),
+  pwsh: (call) => powerShell.readPwsh(call),
+};
+
 export const READERS = new Map<string, Reader>(
   [
     utilityReaders,
@@ -22,8 +29,8 @@ export const READERS = new Map<string, Reader>(
     buildReaders,
     containerReaders,
     scriptReaders,
-    powerShellReaders,
-    cmdReaders,
+    windowsShells,
+    windowsPrograms,
   ].flatMap((readers) => Object.entries(readers)),
 );
 

@@ -5,8 +5,8 @@ import { formatLocation, type Source } from "../repo/source.ts";
 import { Budget, BudgetSpent, tooLarge } from "./budget.ts";
 import { Call, type Env, type Os, type ShellOptions, type Tracer } from "./call.ts";
 import { dispatch } from "./dispatch.ts";
-import { traceCmd } from "./cmd/index.ts";
-import { tracePowerShell } from "./powershell/index.ts";
+import defer * as cmd from "./cmd/index.ts";
+import defer * as powerShell from "./powershell/index.ts";
 import { revised } from "./reviser.ts";
 import { traceShell } from "./shell/index.ts";
 import { traceAction } from "./tools/index.ts";
@@ -92,9 +92,9 @@ export class StepTracer implements Tracer {
       case "shell":
         return traceShell(call, script, interpreter);
       case "powershell":
-        return tracePowerShell(call, script, interpreter);
+        return powerShell.tracePowerShell(call, script, interpreter);
       case "cmd":
-        return traceCmd(call, script);
+        return cmd.traceCmd(call, script);
       case "other":
         return call.run(interpreter.argv, { stdin: script });
     }

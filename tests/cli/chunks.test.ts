@@ -2,7 +2,9 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
-import { PROJECT } from "../support/cli.ts";
+import { auditFiles } from "../support/audit.ts";
+import { groundwire, PROJECT } from "../support/cli.ts";
+import { CI, scratch, workflow } from "../support/scratch.ts";
 
 const SPY = `
 import vm from "node:vm";
@@ -31,6 +33,30 @@ test("a plain audit loads no code of the other commands", () => {
   const sources = chunksLoadedBy("audit", "examples/basket").flatMap((chunk) => chunk.sources);
   expect(sources).toContain("src/audit/index.ts");
   expect(sources.filter((source) => OTHER_COMMANDS.test(source))).toEqual([]);
+});
+
+test("it loads only the parsers, runners and CI systems that the repository uses", () => {
+  const sources = chunksLoadedBy("audit", "examples/basket").flatMap((chunk) => chunk.sources);
+  expect(sources.filter((source) => /@babel|@lezer|@ruby|powershell|gradle|gitlab|circleci\//.test(source))).toEqual(
+    [],
+  );
+});
+
+test("the built chunks give the report that the sources give, in every script language", (context) => {
+  const files = {
+    [CI]: workflow("python ci/check.py", "node ci/check.js", "ruby ci/check.rb", 'pwsh -Command "mypy; exit 0"'),
+    "ci/check.py": 'import os\nos.system("pytest")\n',
+    "ci/check.js": 'require("child_process").spawnSync("eslint", ["."]);\n',
+    "ci/check.rb": 'tool = "rspec"\nsystem(tool)\n',
+  };
+  const report = JSON.parse(groundwire("audit", scratch(context, files), "--format", "json").stdout);
+  expect(report.edges.flatMap(({ checks }) => checks.map(({ tool }) => tool))).toEqual([
+    "pytest",
+    "eslint",
+    "rspec",
+    "mypy",
+  ]);
+  expect(report).toEqual(auditFiles(files));
 });
 
 test("a chunk that is needed later loads once, from its code cache", () => {

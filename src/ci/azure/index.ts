@@ -1,10 +1,10 @@
 import type { Data } from "../../repo/data.ts";
 import { orUndefined, type Repo } from "../../repo/repo.ts";
-import type { CiReader, Pipeline, Reading } from "../pipeline.ts";
+import type { Pipeline, Reading } from "../pipeline.ts";
 import { Expansion, joinReadings, malformed } from "../common/expansion.ts";
 import { valuesOn, variants } from "../common/variants.ts";
 import { JobReader } from "./jobs.ts";
-import { candidateFiles, isNamedAsPipeline } from "./locate.ts";
+import { isNamedAsPipeline } from "./locate.ts";
 import { Templates } from "./templates.ts";
 import { occasionsOf } from "./triggers.ts";
 
@@ -50,8 +50,8 @@ function likelihood(repo: Repo, path: string): Likelihood {
   return isTemplate ? "other" : "either";
 }
 
-export const readAzure: CiReader = (repo) => {
-  const candidates = candidateFiles(repo).map((path) => ({ path, kind: likelihood(repo, path) }));
+export function readAzure(repo: Repo, files: readonly string[]): Reading {
+  const candidates = files.map((path) => ({ path, kind: likelihood(repo, path) }));
   const templateFiles = new Set<string>();
   const readings = ["pipeline", "either"]
     .flatMap((wanted) => candidates.filter(({ kind }) => kind === wanted))
@@ -60,4 +60,4 @@ export const readAzure: CiReader = (repo) => {
     )
     .filter(({ path, kind }) => kind === "pipeline" || !templateFiles.has(path));
   return joinReadings(readings);
-};
+}

@@ -3,6 +3,7 @@ import { orUndefined, type Repo } from "../../repo/repo.ts";
 import type { CiReader, Pipeline, Reading } from "../pipeline.ts";
 import { isOn, withValue } from "../common/data.ts";
 import { Expansion, joinReadings, malformed } from "../common/expansion.ts";
+import { CIRCLECI_FILE, CIRCLECI_FOLDER } from "../files.ts";
 import { idleJob } from "../common/steps.ts";
 import { valuesOn, variants } from "../common/variants.ts";
 import { Library } from "./library.ts";
@@ -10,8 +11,6 @@ import { Parameters } from "./parameters.ts";
 import { occasionsOf } from "./triggers.ts";
 import { type Project, readLeg, readWorkflow } from "./workflow.ts";
 
-const FOLDER = ".circleci";
-const PATH = `${FOLDER}/config.yml`;
 const SYSTEM = "circleci";
 
 /** Without workflows, CircleCI runs the job named `build`. */
@@ -66,12 +65,12 @@ function readFile(repo: Repo, path: string): Reading {
       throw malformed(root, "not a CircleCI 2 configuration: it has no `jobs` or `workflows`");
     }
     const project = { repo, expansion, library: new Library(root) };
-    const defaults = path === PATH ? root.get("parameters") : undefined;
+    const defaults = path === CIRCLECI_FILE ? root.get("parameters") : undefined;
     const workflows = workflowsOf(root).flatMap(
       ([name, workflow]) => expansion.attempt(() => workflowPipelines(name, workflow, project, defaults)) ?? [],
     );
     // A setup job may join this file with others, whose workflows use its jobs.
-    const isWhole = path === PATH && !isOn(root.get("setup"));
+    const isWhole = path === CIRCLECI_FILE && !isOn(root.get("setup"));
     return isWhole
       ? [...workflows, ...unusedPipelines("jobs", project), ...unusedPipelines("commands", project)]
       : workflows;
@@ -83,11 +82,11 @@ function readFile(repo: Repo, path: string): Reading {
 function continuations(repo: Repo): string[] {
   const isConfiguration = (root: Data | undefined): boolean =>
     root?.get("version") !== undefined && root.get("workflows") !== undefined;
-  if (!isOn(orUndefined(() => repo.data(PATH))?.get("setup"))) return [];
-  return [...repo.files(FOLDER)].filter(
-    (path) => path !== PATH && /\.ya?ml$/.test(path) && isConfiguration(orUndefined(() => repo.data(path))),
+  if (!isOn(orUndefined(() => repo.data(CIRCLECI_FILE))?.get("setup"))) return [];
+  return [...repo.files(CIRCLECI_FOLDER)].filter(
+    (path) => path !== CIRCLECI_FILE && /\.ya?ml$/.test(path) && isConfiguration(orUndefined(() => repo.data(path))),
   );
 }
 
 export const readCircleCi: CiReader = (repo) =>
-  joinReadings(repo.kind(PATH) === "file" ? [PATH, ...continuations(repo)].map((path) => readFile(repo, path)) : []);
+  joinReadings([CIRCLECI_FILE, ...continuations(repo)].map((path) => readFile(repo, path)));

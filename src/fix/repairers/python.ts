@@ -1,3 +1,4 @@
+import { parser } from "@lezer/python";
 import { named, parseWith, part, type Piece } from "../../trace/scripts/lezer.ts";
 import { mentionsCleanUp } from "../clean-up.ts";
 import { type Edit, insert, type Range, replace, statementAfter } from "../edit.ts";
@@ -47,7 +48,7 @@ function mend(problem: Problem, statement: Piece, later: readonly Piece[]): Cand
 export const repairPython: Repairer = (problem) => {
   const { file, at } = problem;
   if (!at.path.endsWith(".py") && !/^#!.*python/.test(file.text)) return [];
-  return statementsIn(parseWith("@lezer/python", file))
+  return statementsIn(parseWith(parser, file))
     .filter(({ statement }) => file.locate(statement.from).line === at.line)
     .flatMap(({ statement, later }) => mend(problem, statement, later));
 };

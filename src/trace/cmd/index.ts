@@ -1,12 +1,11 @@
 import { type Source, sourceAt } from "../../repo/source.ts";
-import type { Call, Reader, Readers } from "../call.ts";
+import type { Call, Reader } from "../call.ts";
 import type { Ending } from "../experiment.ts";
 import type { Trace } from "../trace.ts";
 import { isFailure } from "../windows/answers.ts";
 import { startProcess } from "../windows/process.ts";
 import { Run } from "../windows/run.ts";
 import { compile, runBatch } from "./interpreter.ts";
-import { windowsPrograms } from "./programs.ts";
 import type { Frame, State } from "./state.ts";
 import { parseBatch } from "./syntax.ts";
 
@@ -47,7 +46,7 @@ function host(call: Call, script: Source, file: Frame["file"], delaysExpansion: 
 export const traceCmd = (call: Call, script: Source): Trace => host(call, script, "cmd", false);
 
 /** https://learn.microsoft.com/windows-server/administration/windows-commands/cmd */
-const cmd: Reader = (call) => {
+export const readCmd: Reader = (call) => {
   // Git Bash needs `//c`, as it would take `/c` for a drive.
   const index = call.args.findIndex((arg) => /^\/\/?[ck]$/i.test(arg));
   const delays = call.args.slice(0, index).some((arg) => /^\/v(?::on)?$/i.test(arg));
@@ -61,5 +60,3 @@ const cmd: Reader = (call) => {
     words.length === 1 ? words.join("") : words.map((word) => (/\s/.test(word) ? `"${word}"` : word)).join(" ");
   return host(call, sourceAt(line, call.at), undefined, delays);
 };
-
-export const cmdReaders: Readers = { ...windowsPrograms, cmd };

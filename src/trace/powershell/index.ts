@@ -1,5 +1,5 @@
 import { sourceAt } from "../../repo/source.ts";
-import type { Reader, Readers } from "../call.ts";
+import type { Reader } from "../call.ts";
 import { activity } from "../trace.ts";
 import { traceCommandText, traceScriptFile } from "./host.ts";
 
@@ -38,4 +38,6 @@ const launcher =
       : traceCommandText(call, sourceAt(words.join(" "), call.at));
   };
 
-export const powerShellReaders: Readers = { pwsh: launcher("file"), powershell: launcher("command") };
+export const readPwsh = launcher("file");
+
+export const readWindowsPowerShell = launcher("command");

@@ -1,36 +1,36 @@
 import type { Readers } from "../call.ts";
-import { readNode } from "./javascript/command.ts";
-import { readGithubScript } from "./javascript/script.ts";
-import { readPerl } from "./perl/command.ts";
+import defer * as node from "./javascript/command.ts";
+import defer * as javascript from "./javascript/script.ts";
+import defer * as perl from "./perl/command.ts";
 import { readPhp } from "./php.ts";
 import { readPython } from "./python/command.ts";
-import { readInvoke } from "./python/invoke.ts";
-import { readNox } from "./python/nox.ts";
-import { readRuby } from "./ruby/command.ts";
-import { readRails, readRake } from "./ruby/rake/index.ts";
+import defer * as invoke from "./python/invoke.ts";
+import defer * as nox from "./python/nox.ts";
+import defer * as ruby from "./ruby/command.ts";
+import defer * as rake from "./ruby/rake/index.ts";
 
 export const scriptReaders: Readers = {
   python: readPython,
   py: readPython,
   pypy: readPython,
-  nox: readNox,
-  invoke: readInvoke,
-  inv: readInvoke,
-  node: readNode,
-  nodejs: readNode,
-  tsx: readNode,
-  "ts-node": readNode,
-  "ts-node-esm": readNode,
-  "vite-node": readNode,
-  "babel-node": readNode,
-  esno: readNode,
-  jiti: readNode,
-  zx: readNode,
-  "github-script": readGithubScript,
-  ruby: readRuby,
-  jruby: readRuby,
-  rake: readRake,
-  rails: readRails,
+  nox: (call) => nox.readNox(call),
+  invoke: (call) => invoke.readInvoke(call),
+  inv: (call) => invoke.readInvoke(call),
+  node: (call) => node.readNode(call),
+  nodejs: (call) => node.readNode(call),
+  tsx: (call) => node.readNode(call),
+  "ts-node": (call) => node.readNode(call),
+  "ts-node-esm": (call) => node.readNode(call),
+  "vite-node": (call) => node.readNode(call),
+  "babel-node": (call) => node.readNode(call),
+  esno: (call) => node.readNode(call),
+  jiti: (call) => node.readNode(call),
+  zx: (call) => node.readNode(call),
+  "github-script": (call) => javascript.readGithubScript(call),
+  ruby: (call) => ruby.readRuby(call),
+  jruby: (call) => ruby.readRuby(call),
+  rake: (call) => rake.readRake(call),
+  rails: (call) => rake.readRails(call),
   php: readPhp,
-  perl: readPerl,
+  perl: (call) => perl.readPerl(call),
 };

@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import type { parser } from "@lezer/python";
 import { UnreadableFile } from "../../repo/errors.ts";
 import type { Source } from "../../repo/source.ts";
@@ -14,12 +13,11 @@ export interface Piece {
 export const NO_PIECE: Piece = { name: "", from: 0, text: "", parts: [] };
 
 /**
- * Parses with a grammar that is loaded on first use. `readable` is parsed in place of the text, and is as long.
+ * `readable` is parsed in place of the text, and is as long.
  * @throws UnreadableFile
  */
-export function parseWith(grammar: "@lezer/python" | "@lezer/rust", source: Source, readable = source.text): Piece {
-  const loaded = createRequire(import.meta.url)(grammar) as { parser: typeof parser };
-  const cursor = loaded.parser.parse(readable).cursor();
+export function parseWith(grammar: typeof parser, source: Source, readable = source.text): Piece {
+  const cursor = grammar.parse(readable).cursor();
   const read = (parent: string): Piece => {
     const { name, from, to } = cursor;
     // The Python grammar lacks a bare `yield`.

@@ -1,7 +1,7 @@
 import type { Node } from "@babel/types";
 import { Data } from "../../repo/data.ts";
 import type { Source } from "../../repo/source.ts";
-import { parseJavaScript } from "../scripts/javascript/parse.ts";
+import defer * as javascript from "../scripts/javascript/parse.ts";
 import { Unknown } from "../value.ts";
 
 /** Constants may refer to each other in a ring. */
@@ -14,7 +14,7 @@ const MAX_DEPTH = 16;
 export function parseScriptConfig(file: Source): Data | undefined {
   const constants = new Map<string, Node>();
   let exported: Node | undefined;
-  for (const statement of parseJavaScript(file).body) {
+  for (const statement of javascript.parseJavaScript(file).body) {
     if (statement.type === "ExportDefaultDeclaration") exported = statement.declaration;
     else if (statement.type === "VariableDeclaration") {
       for (const { id, init } of statement.declarations)

@@ -1,15 +1,15 @@
 import type { Reader, Readers } from "../../call.ts";
 import { activity } from "../../trace.ts";
-import { traceAnt } from "./ant.ts";
-import { traceBazel } from "./bazel.ts";
-import { traceCtest } from "./cmake/ctest.ts";
-import { traceCmake, traceNinja } from "./cmake/index.ts";
-import { traceDotnet, traceMsbuild } from "./dotnet.ts";
-import { traceGradle } from "./gradle/index.ts";
-import { traceMaven } from "./maven/index.ts";
-import { traceMeson } from "./meson.ts";
-import { traceSbt } from "./sbt.ts";
-import { traceXcodebuild } from "./xcodebuild.ts";
+import defer * as ant from "./ant.ts";
+import defer * as bazel from "./bazel.ts";
+import defer * as ctest from "./cmake/ctest.ts";
+import defer * as cmake from "./cmake/index.ts";
+import defer * as dotnet from "./dotnet.ts";
+import defer * as gradle from "./gradle/index.ts";
+import defer * as maven from "./maven/index.ts";
+import defer * as meson from "./meson.ts";
+import defer * as sbt from "./sbt.ts";
+import defer * as xcodebuild from "./xcodebuild.ts";
 
 /** These write the files that a build starts from, and check none of the code. */
 const AUTOTOOLS = [
@@ -27,23 +27,23 @@ const prepareBuild: Reader = (call) => activity("provision", call.program);
 
 export const buildReaders: Readers = {
   ...Object.fromEntries(AUTOTOOLS.map((program) => [program, prepareBuild])),
-  ant: traceAnt,
-  bazel: traceBazel,
-  bazelisk: traceBazel,
-  cmake: traceCmake,
+  ant: (call) => ant.traceAnt(call),
+  bazel: (call) => bazel.traceBazel(call),
+  bazelisk: (call) => bazel.traceBazel(call),
+  cmake: (call) => cmake.traceCmake(call),
   cpack: (call) => call.check({ tool: "cpack", kind: "package" }),
-  ctest: traceCtest,
-  dotnet: traceDotnet,
-  gradle: traceGradle,
-  gradlew: traceGradle,
-  meson: traceMeson,
-  MSBuild: traceMsbuild,
-  msbuild: traceMsbuild,
-  mvn: traceMaven,
-  mvnd: traceMaven,
-  mvnw: traceMaven,
-  ninja: traceNinja,
-  sbt: traceSbt,
-  sbtn: traceSbt,
-  xcodebuild: traceXcodebuild,
+  ctest: (call) => ctest.traceCtest(call),
+  dotnet: (call) => dotnet.traceDotnet(call),
+  gradle: (call) => gradle.traceGradle(call),
+  gradlew: (call) => gradle.traceGradle(call),
+  meson: (call) => meson.traceMeson(call),
+  MSBuild: (call) => dotnet.traceMsbuild(call),
+  msbuild: (call) => dotnet.traceMsbuild(call),
+  mvn: (call) => maven.traceMaven(call),
+  mvnd: (call) => maven.traceMaven(call),
+  mvnw: (call) => maven.traceMaven(call),
+  ninja: (call) => cmake.traceNinja(call),
+  sbt: (call) => sbt.traceSbt(call),
+  sbtn: (call) => sbt.traceSbt(call),
+  xcodebuild: (call) => xcodebuild.traceXcodebuild(call),
 };

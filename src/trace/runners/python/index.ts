@@ -1,34 +1,34 @@
 import type { Readers } from "../../call.ts";
 import { taskReaders } from "../tasks/index.ts";
-import { traceCibuildwheel } from "./cibuildwheel.ts";
-import { traceHatch } from "./hatch.ts";
+import defer * as cibuildwheel from "./cibuildwheel.ts";
+import defer * as hatch from "./hatch.ts";
 import { tracePipx } from "./isolated-tool.ts";
-import { tracePdm } from "./pdm.ts";
-import { tracePipenv } from "./pipenv.ts";
-import { tracePoe } from "./poe.ts";
+import defer * as pdm from "./pdm.ts";
+import defer * as pipenv from "./pipenv.ts";
+import defer * as poe from "./poe.ts";
 import { tracePoetry } from "./poetry.ts";
-import { tracePreCommit } from "./pre-commit/index.ts";
+import defer * as preCommit from "./pre-commit/index.ts";
 import { traceRye } from "./rye.ts";
 import { traceTaskipy } from "./taskipy.ts";
-import { traceTox } from "./tox/index.ts";
+import defer * as tox from "./tox/index.ts";
 import { traceUv, traceUvx } from "./uv.ts";
 
 export const pythonReaders: Readers = {
-  cibuildwheel: traceCibuildwheel,
-  hatch: traceHatch,
-  pdm: tracePdm,
-  pipenv: tracePipenv,
+  cibuildwheel: (call) => cibuildwheel.traceCibuildwheel(call),
+  hatch: (call) => hatch.traceHatch(call),
+  pdm: (call) => pdm.tracePdm(call),
+  pipenv: (call) => pipenv.tracePipenv(call),
   pipx: tracePipx,
-  poe: tracePoe,
-  poethepoet: tracePoe,
+  poe: (call) => poe.tracePoe(call),
+  poethepoet: (call) => poe.tracePoe(call),
   poetry: tracePoetry,
-  "pre-commit": tracePreCommit,
-  pre_commit: tracePreCommit,
-  prek: tracePreCommit,
+  "pre-commit": (call) => preCommit.tracePreCommit(call),
+  pre_commit: (call) => preCommit.tracePreCommit(call),
+  prek: (call) => preCommit.tracePreCommit(call),
   rye: traceRye,
   // taskipy and Task install programs of the same name.
   task: (call) => traceTaskipy(call) ?? taskReaders.task?.(call),
-  tox: traceTox,
+  tox: (call) => tox.traceTox(call),
   uv: traceUv,
   uvx: traceUvx,
 };

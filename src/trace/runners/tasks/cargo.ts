@@ -1,6 +1,6 @@
 import type { Data } from "../../../repo/data.ts";
 import type { Call } from "../../call.ts";
-import { traceXtask } from "../../scripts/xtask/index.ts";
+import defer * as xtask from "../../scripts/xtask/index.ts";
 import type { Trace } from "../../trace.ts";
 import { resolvePath } from "../../workspace.ts";
 import { traceCargoMake } from "./cargo-make.ts";
@@ -53,5 +53,5 @@ export function traceCargo(call: Call): Trace | undefined {
   if (alias && words[0] !== name) return call.run(["cargo", ...args.toSpliced(index, 1, ...words)], { at: alias.at });
   return name === "make"
     ? traceCargoMake(call.with({ argv: ["cargo-make", ...args.slice(index + 1)] }))
-    : traceXtask(call);
+    : xtask.traceXtask(call);
 }

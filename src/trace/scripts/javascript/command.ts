@@ -5,7 +5,7 @@ import { traceTool } from "../../tools/index.ts";
 import type { Trace } from "../../trace.ts";
 import { installedProgram, lookUp, syntaxCheck, traceFile, traceInline } from "../entry.ts";
 import { findModule } from "./modules.ts";
-import { traceJavaScript } from "./script.ts";
+import defer * as javascript from "./script.ts";
 
 const VALUED = [
   ..."-e --eval -p --print -pe -r --require --import --loader --experimental-loader -C --conditions --run".split(" "),
@@ -29,12 +29,12 @@ export function readNode(call: Call): Trace {
   const code = args.value("-e", "--eval") ?? printed;
   if (code !== undefined)
     return traceInline(call, code, args.words, (caller, entry) =>
-      traceJavaScript(caller, entry, printed !== undefined),
+      javascript.traceJavaScript(caller, entry, printed !== undefined),
     );
-  if (script === undefined || script === "-") return traceInline(call, call.stdin, rest, traceJavaScript);
+  if (script === undefined || script === "-") return traceInline(call, call.stdin, rest, javascript.traceJavaScript);
   const installed = installedProgram(script);
   if (installed !== undefined) return call.run([installed, ...rest]);
   const main = call.kind(script) === "folder" ? call.data(`${script}/package.json`)?.get("main")?.text() : undefined;
   const path = main === undefined ? script : `${script}/${main}`;
-  return traceFile(call, findModule(call, path) ?? path, rest, traceJavaScript);
+  return traceFile(call, findModule(call, path) ?? path, rest, javascript.traceJavaScript);
 }

@@ -1,5 +1,4 @@
-import { createRequire } from "node:module";
-import type * as Babel from "@babel/parser";
+import { parse } from "@babel/parser";
 import type { Program } from "@babel/types";
 import { UnreadableFile } from "../../../repo/errors.ts";
 import type { Source } from "../../../repo/source.ts";
@@ -14,7 +13,6 @@ export const withMarkers = (text: string): string => shifted(text, /[\uA000-\uA0
 
 /** @throws UnreadableFile */
 export function parseJavaScript(source: Source): Program {
-  const { parse } = createRequire(import.meta.url)("@babel/parser") as typeof Babel;
   try {
     return parse(shifted(source.text, /[\uFDD0-\uFDD8]/g, -MARKER_SHIFT), {
       sourceType: "module",

@@ -7,7 +7,7 @@ import { Unknown } from "../../value.ts";
 import { isTooling, lookUp, smokeRun, traceFile, traceInline } from "../entry.ts";
 import { purposeOf } from "../purpose.ts";
 import { findModule, importRoots, isProjectName } from "./modules.ts";
-import { tracePython } from "./script.ts";
+import defer * as script from "./script.ts";
 
 /** Modules of the standard library whose command line sets up, serves or prints. */
 const PLUMBING_MODULES = new Set(
@@ -56,7 +56,7 @@ function traceModule(call: Call, name: string, args: readonly string[]): Trace {
   // A file in the working folder comes before any installed module of its name.
   const nearby = `${name.replaceAll(".", "/")}.py`;
   if (call.kind(nearby) === "file" && (nearby === `${name}.py` || isTooling(nearby)))
-    return traceFile(call, nearby, args, tracePython);
+    return traceFile(call, nearby, args, script.tracePython);
   if (PLUMBING_MODULES.has(name)) return activity("provision", name);
   if (name === "django") return traceDjango(call, args);
   if (name === "cProfile" || name === "pdb")
@@ -66,7 +66,7 @@ function traceModule(call: Call, name: string, args: readonly string[]): Trace {
   if (!isUncatalogued(installed)) return installed;
   const own = findModule(call, importRoots(call), name, "__main__.py");
   if (own === undefined) return isProjectName(call, name.split(".")[0] ?? "") ? smokeRun(call) : installed;
-  const trace = traceFile(call, own, args, tracePython);
+  const trace = traceFile(call, own, args, script.tracePython);
   const isChore = isTooling(call.repoPath(own) ?? "") || purposeOf(own, []) === "chore";
   return trace.checks.length > 0 || isChore ? trace : smokeRun(call);
 }
@@ -80,9 +80,9 @@ export function readPython(call: Call): Trace {
     const value = mode === undefined ? "" : attached || (args[++index] ?? "");
     const rest = args.slice(index + 1);
     if (mode === "m") return traceModule(call, value, rest);
-    if (mode === "c") return traceInline(call, value, rest, tracePython);
+    if (mode === "c") return traceInline(call, value, rest, script.tracePython);
     if (/^(-VV?|--version|-h|--help|-0p?|--list)$/.test(arg)) return lookUp(call);
-    if (arg === "-") return traceInline(call, call.stdin, rest, tracePython);
+    if (arg === "-") return traceInline(call, call.stdin, rest, script.tracePython);
     if (/^-OO?$/.test(arg))
       return readPython(call.with({ argv: call.argv.toSpliced(index + 1, 1), env: [["PYTHONOPTIMIZE", "1"]] }));
     if (arg.startsWith("-")) continue;
@@ -90,7 +90,7 @@ export function readPython(call: Call): Trace {
       return traceSetup(call, rest);
     if (baseName(arg) === "manage.py" && call.source(arg)?.text.includes("django") !== false)
       return traceDjango(call, rest);
-    return traceFile(call, call.kind(arg) === "folder" ? `${arg}/__main__.py` : arg, rest, tracePython);
+    return traceFile(call, call.kind(arg) === "folder" ? `${arg}/__main__.py` : arg, rest, script.tracePython);
   }
-  return traceInline(call, call.stdin, [], tracePython);
+  return traceInline(call, call.stdin, [], script.tracePython);
 }

@@ -1,3 +1,4 @@
+import { parser } from "@lezer/python";
 import type { Source } from "../../../repo/source.ts";
 import { parseWith, type Piece } from "../lezer.ts";
 
@@ -25,7 +26,7 @@ const REWRITES: readonly (readonly [RegExp, (match: string, ...groups: string[])
 /** @throws UnreadableFile */
 export const parsePython = (source: Source): Piece =>
   parseWith(
-    "@lezer/python",
+    parser,
     source,
     REWRITES.reduce((text, [pattern, rewrite]) => text.replace(pattern, rewrite), source.text),
   );

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import type * as Nodes from "@ruby/prism/src/nodes.js";
-import type { parsePrism } from "@ruby/prism/src/parsePrism.js";
+import * as Nodes from "@ruby/prism/src/nodes.js";
+import { parsePrism } from "@ruby/prism/src/parsePrism.js";
 import { UnreadableFile } from "../../../repo/errors.ts";
 import type { Source } from "../../../repo/source.ts";
 import { once } from "../engine/language.ts";
@@ -27,11 +27,7 @@ const prism = once(() => {
   );
   const { exports } = new WebAssembly.Instance(module, { wasi_snapshot_preview1: Object.fromEntries(refusals) });
   exports._initialize();
-  const { parsePrism: parse } = require("@ruby/prism/src/parsePrism.js") as { parsePrism: typeof parsePrism };
-  return {
-    nodes: require("@ruby/prism/src/nodes.js") as typeof Nodes,
-    parse: (bytes: Uint8Array) => parse(exports, bytes, { partial_script: true }),
-  };
+  return exports;
 });
 
 export interface RubyTree {
@@ -45,12 +41,12 @@ export interface RubyTree {
 /** @throws UnreadableFile */
 export function parseRuby(source: Source): RubyTree {
   const bytes = Buffer.from(source.text);
-  const { value, errors } = prism().parse(bytes);
+  const { value, errors } = parsePrism(prism(), bytes, { partial_script: true });
   const lineStarts = once(() => [0, ...[...source.text.matchAll(/\n/g)].map(({ index }) => index + 1)]);
   const offsetOf: RubyTree["offsetOf"] = ({ location }) =>
     bytes.length === source.text.length ? location.startOffset : (lineStarts()[location.startLine() - 1] ?? 0);
   const [error] = errors;
-  if (!error) return { root: value, kinds: prism().nodes, offsetOf };
+  if (!error) return { root: value, kinds: Nodes, offsetOf };
   const { path, line } = source.locate(offsetOf(error));
   throw new UnreadableFile(path, "the script cannot be parsed", line);
 }

@@ -1,3 +1,4 @@
+import { parser } from "@lezer/rust";
 import { posix } from "node:path";
 import type { Repo } from "../../../repo/repo.ts";
 import type { Source } from "../../../repo/source.ts";
@@ -23,7 +24,7 @@ export interface Crate {
 function readModule(source: Source): Module {
   const { path } = source.locate(0);
   const stem = posix.basename(path, ".rs");
-  const items = attributed(parseWith("@lezer/rust", source).parts);
+  const items = attributed(parseWith(parser, source).parts);
   const shapes = items.filter(({ piece }) => piece.name === "StructItem" || piece.name === "EnumItem").map(shapeOf);
   return { name: stem === "mod" ? posix.basename(posix.dirname(path)) : stem, source, items, shapes };
 }

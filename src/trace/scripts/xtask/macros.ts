@@ -1,3 +1,4 @@
+import { parser } from "@lezer/rust";
 import { orUndefined } from "../../../repo/repo.ts";
 import { sourceAt } from "../../../repo/source.ts";
 import {
@@ -18,7 +19,7 @@ import { attributed } from "./items.ts";
 /** The grammar leaves a macro's input as tokens, so it is parsed again as the items of an array. */
 function argumentsOf(tokens: Piece): Piece[] | undefined {
   const wrapped = sourceAt(`const _: _ = [${tokens.text.slice(1, -1)}];`, { path: "", line: 1 });
-  const array = orUndefined(() => named(part(parseWith("@lezer/rust", wrapped), 0), "ArrayExpression"));
+  const array = orUndefined(() => named(part(parseWith(parser, wrapped), 0), "ArrayExpression"));
   const placed = (piece: Piece): Piece => ({ ...piece, from: tokens.from, parts: piece.parts.map(placed) });
   return array && attributed(array.parts).map(({ piece }) => placed(piece));
 }
