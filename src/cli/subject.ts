@@ -23,11 +23,7 @@ export const withSubjectFlags = (command: Command): Command =>
 async function mergeRulesOf({ rules, rulesFrom }: SubjectFlags): Promise<MergeRules | undefined> {
   if (rulesFrom !== undefined) {
     const { fetchMergeRules } = await import("../forge/branch-rules.ts");
-    const { GITHUB_API_URL, GITHUB_TOKEN, GH_TOKEN } = process.env;
-    return fetchMergeRules(rulesFrom, {
-      apiUrl: GITHUB_API_URL || "https://api.github.com",
-      token: GITHUB_TOKEN || GH_TOKEN,
-    });
+    return fetchMergeRules(rulesFrom);
   }
   if (rules === undefined) return undefined;
   try {
