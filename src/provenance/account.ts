@@ -1,9 +1,10 @@
 import { code, count } from "../audit/wording.ts";
-import type { Line, Match, Provenance, Release, Revert } from "./result.ts";
+import { shortId } from "./links.ts";
+import type { Line, Link, Match, Provenance, PublishedFile, Release, Revert, Verdict } from "./result.ts";
 
 /** A result in words, before any format's escaping. Backticks mark names. */
 export interface Account {
-  readonly headline: string;
+  readonly headlines: readonly string[];
   readonly parts: readonly Part[];
   readonly closing: readonly string[];
 }
@@ -12,8 +13,6 @@ export interface Part {
   readonly title: string;
   readonly rows: readonly (readonly [label: string, text: string])[];
 }
-
-export const shortId = (id: string): string => code(id.slice(0, 12));
 
 const MATCHES: Record<Match, string> = {
   ancestry: "the commit itself",
@@ -71,8 +70,33 @@ function releaseRows(result: Provenance): Part["rows"] {
   ];
 }
 
+const VERDICTS: Record<Verdict, string> = {
+  verified: "Verified: every file below was attested by the repository's workflow, at the tag's commit.",
+  inconclusive: "Inconclusive: a link is absent or only claimed.",
+  contradicted: "Contradicted: a link does not hold.",
+};
+
+const linkRows = (links: readonly Link[] = []): Part["rows"] =>
+  links.map(({ name, state, detail }) => [name.replace("_", " "), `${state}: ${detail}`]);
+
+function filePart({ name, hashes, uploadedAt, yanked, deprecated, signer, links }: PublishedFile): Part {
+  const { sha256, sha512 } = hashes;
+  const facts = {
+    sha256,
+    sha512: sha256 ? undefined : sha512,
+    uploaded: uploadedAt,
+    yanked,
+    deprecated,
+    run: signer?.run,
+  };
+  const rows = Object.entries(facts).flatMap(([label, text]) =>
+    typeof text === "string" ? [[label, text || "yes"] as const] : [],
+  );
+  return { title: code(name), rows: [...rows, ...linkRows(links)] };
+}
+
 export function accountOf(result: Provenance): Account {
-  const { lines, sourceVersion: source, notes, caveat } = result;
+  const { lines, sourceVersion: source, published, githubRelease, verdict, notes, caveat } = result;
   const hasOtherLines = lines.some(({ tag, matchedBy }) => tag !== result.firstStable?.tag || matchedBy !== "ancestry");
   const stale = source?.lacksFix
     ? [`At the fix, ${code(source.path)} still says ${code(source.version)}, a release that lacks it.`]
@@ -80,9 +104,15 @@ export function accountOf(result: Provenance): Account {
   const parts: Part[] = [
     { title: "Releases", rows: releaseRows(result) },
     { title: "Release lines", rows: hasOtherLines ? lines.map(lineRow) : [] },
+    {
+      title: published?.package ? `Published as ${code(published.package)}` : "Published",
+      rows: linkRows(published?.links),
+    },
+    ...(published?.files.map(filePart) ?? []),
+    { title: "GitHub", rows: linkRows(githubRelease?.links) },
   ];
   return {
-    headline: headline(result),
+    headlines: [headline(result), ...(verdict ? [VERDICTS[verdict]] : [])],
     parts: parts.filter(({ rows }) => rows.length > 0),
     closing: [...stale, ...notes, caveat],
   };

@@ -1,8 +1,7 @@
 import type { Data } from "../repo/data.ts";
 import { orUndefined, type Repo } from "../repo/repo.ts";
 import { childPath, parentPath } from "../repo/tree.ts";
-
-export type Ecosystem = "npm" | "pypi";
+import type { Ecosystem } from "./packages.ts";
 
 /** What a folder's own files say of the package in it. */
 export interface Manifest {

@@ -1,4 +1,5 @@
 import { code, listOf } from "../audit/wording.ts";
+import { InputError } from "../repo/errors.ts";
 import { GitTree } from "../repo/git-tree.ts";
 import { git } from "../repo/git.ts";
 import { Repo } from "../repo/repo.ts";
@@ -14,11 +15,12 @@ import { isStable, lineOf, spells } from "./versions.ts";
 /** Where a fix stands among the releases of a complete clone. */
 export class Releases {
   readonly history: History;
-  readonly series: Series;
+  private readonly series: Series;
   /** The manifests of the package that the series releases, as they were at the fix. */
   readonly manifests: readonly Manifest[];
   readonly firstStable: Tag | undefined;
   private readonly fix: Commit;
+  private readonly tags: readonly Tag[];
   private readonly stable: readonly Tag[];
   readonly marks: Carriers;
   private readonly descendants: ReadonlySet<string>;
@@ -37,7 +39,7 @@ export class Releases {
 
     const patch = new Patch(folder, fix);
     const repo = new Repo(new GitTree(folder, id));
-    const families = new TagFamilies(readTags(folder, history));
+    const families = new TagFamilies((this.tags = readTags(folder, history)));
     const [changed, root] = [manifestsAbove(repo, patch.paths), manifestsIn(repo, "")];
     const { prefixes, tags } = (this.series = families.choose({ ...wanted, changed, root: root[0] }));
     const own = changed.filter((manifest) => prefixes.some((prefix) => prefix === families.prefixOf(manifest)));
@@ -52,6 +54,12 @@ export class Releases {
     const undone = patch.undoneIn(this.checkpoints(others));
     this.marks = new Carriers(history, fix, others, { likeness: likeness ?? new Map(), undone });
     this.firstStable = this.firstHolder(this.stable);
+  }
+
+  tagNamed(name: string): Tag {
+    const tag = this.tags.find((each) => each.name === name);
+    if (!tag) throw new InputError(`--tag: no version tag is named "${name}"`);
+    return tag;
   }
 
   answer(): GitAnswer {

@@ -5,7 +5,7 @@ import { accountOf, type Part } from "./account.ts";
 import type { Provenance } from "./result.ts";
 
 export function renderProvenanceText(result: Provenance, options: TerminalOptions): string {
-  const { headline, parts, closing } = accountOf(result);
+  const { headlines, parts, closing } = accountOf(result);
   const { bold } = coloursFor(options);
   const paragraph = (text: string): string[] => wrap("", text, options.width);
   const partLines = ({ title, rows }: Part): string[] => {
@@ -13,17 +13,17 @@ export function renderProvenanceText(result: Provenance, options: TerminalOption
     const body = rows.flatMap(([label, text]) => wrap(`  ${label.padEnd(width)}  `, text, options.width));
     return [...paragraph(title).map(bold), ...body];
   };
-  const blocks = [paragraph(headline).map(bold), ...parts.map(partLines), closing.flatMap(paragraph)];
+  const blocks = [headlines.flatMap(paragraph).map(bold), ...parts.map(partLines), closing.flatMap(paragraph)];
   return `${blocks.map((lines) => lines.join("\n")).join("\n\n")}\n`;
 }
 
 /** `level` is that of its first heading, for use inside another document. */
 export function renderProvenanceMarkdown(result: Provenance, level = 1): string {
-  const { headline, parts, closing } = accountOf(result);
+  const { headlines, parts, closing } = accountOf(result);
   const mark = "#".repeat(level);
   const partBlocks = ({ title, rows }: Part): string[] => [
     `${mark}# ${prose(title)}`,
     rows.map(([label, text]) => `- **${prose(label)}:** ${prose(text)}`).join("\n"),
   ];
-  return `${[`${mark} Provenance`, prose(headline), ...parts.flatMap(partBlocks), ...closing.map(prose)].join("\n\n")}\n`;
+  return `${[`${mark} Provenance`, ...headlines.map(prose), ...parts.flatMap(partBlocks), ...closing.map(prose)].join("\n\n")}\n`;
 }

@@ -67,7 +67,77 @@ export interface GitAnswer {
   readonly notes: readonly string[];
 }
 
+export type LinkState = "verified" | "claimed" | "absent" | "contradicted";
+
+export type LinkName =
+  | "tag"
+  | "listing"
+  | "digest"
+  | "attestation"
+  | "signature"
+  | "identity"
+  | "commit"
+  | "countersignature"
+  | "remote_tag"
+  | "release";
+
+export interface Link {
+  readonly name: LinkName;
+  readonly state: LinkState;
+  readonly detail: string;
+}
+
+/** Hexadecimal digests by algorithm. */
+export type Hashes = Readonly<Partial<Record<"sha1" | "sha256" | "sha512", string>>>;
+
+/** What a signing certificate says. It is only as good as the `signature` link. */
+export interface Signer {
+  readonly identity: string | null;
+  readonly issuer: string | null;
+  readonly repository: string | null;
+  readonly commit: string | null;
+  readonly ref: string | null;
+  readonly trigger: string | null;
+  readonly run: string | null;
+}
+
+export interface PublishedFile {
+  readonly name: string;
+  /** Of the bytes; as the registry lists them if the bytes could not be had. */
+  readonly hashes: Hashes;
+  readonly uploadedAt: string | null;
+  /** The publisher's reason, which may be empty; null if the file is not yanked. */
+  readonly yanked: string | null;
+  readonly deprecated: string | null;
+  readonly signer: Signer | null;
+  readonly links: readonly Link[];
+}
+
+export interface Published {
+  /** As `npm:NAME` or `pypi:NAME`. */
+  readonly package: string | null;
+  readonly tag: string | null;
+  readonly commit: string | null;
+  /** Those that concern the release as a whole. */
+  readonly links: readonly Link[];
+  readonly files: readonly PublishedFile[];
+}
+
+export interface GitHubRelease {
+  readonly url: string | null;
+  readonly publishedAt: string | null;
+  readonly draft: boolean | null;
+  readonly prerelease: boolean | null;
+  readonly links: readonly Link[];
+}
+
+export type Verdict = "verified" | "inconclusive" | "contradicted";
+
 export interface Provenance extends GitAnswer {
   readonly schemaVersion: 1;
+  /** On the published files and GitHub's record. Null if no file was asked about and nothing is amiss. */
+  readonly verdict: Verdict | null;
+  readonly published: Published | null;
+  readonly githubRelease: GitHubRelease | null;
   readonly caveat: string;
 }

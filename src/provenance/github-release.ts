@@ -1,0 +1,52 @@
+import { code } from "../audit/wording.ts";
+import { get, gitHubAccess } from "../forge/api.ts";
+import { link, orReason, shortId } from "./links.ts";
+import type { GitHubRelease, Link } from "./result.ts";
+import type { TaggedRelease } from "./tagged-release.ts";
+import type { Tag } from "./tags.ts";
+
+const unknown = (reason: string): GitHubRelease => ({
+  url: null,
+  publishedAt: null,
+  draft: null,
+  prerelease: null,
+  links: [link("remote_tag", "absent", reason)],
+});
+
+/** A clone keeps a tag as it first fetched it, even after the tag has moved. */
+function remoteTagLink({ name, commit }: Tag, remote: string | undefined): Link {
+  if (remote === undefined) return link("remote_tag", "absent", `GitHub has no tag ${code(name)}`);
+  const there = `on GitHub, ${code(name)} is ${shortId(remote)}`;
+  return remote === commit.id
+    ? link("remote_tag", "verified", `${there} too`)
+    : link("remote_tag", "contradicted", `${there}, and here it is ${shortId(commit.id)}`);
+}
+
+export async function checkGitHubRelease(release: TaggedRelease | undefined): Promise<GitHubRelease> {
+  if (!release) return unknown("no stable release is known to hold the fix");
+  const access = gitHubAccess();
+  const hosts = ["github.com", URL.parse(access.apiUrl)?.host.replace(/^api\./, "")];
+  const [, ...path] =
+    release.home.addresses.map((each) => each.split("/")).find(([host]) => hosts.includes(host)) ?? [];
+  if (path.length !== 2) return unknown("the repository is not known to be on GitHub; `--source-repo` names it");
+
+  const base = `/repos/${path.join("/")}`;
+  const tag = release.tag.name.split("/").map(encodeURIComponent).join("/");
+  const answers = await orReason(() =>
+    Promise.all([
+      get(access, `${base}/commits/tags/${tag}`, [404, 422]),
+      get(access, `${base}/releases/tags/${tag}`, [404]),
+    ]),
+  );
+  if (typeof answers === "string") return unknown(answers);
+  const [commit, record] = answers;
+  const text = (key: string): string | null => record?.get(key)?.text() ?? null;
+  const flag = (key: string): boolean | null => (record ? text(key) === "true" : null);
+  const [publishedAt, draft, prerelease] = [text("published_at"), flag("draft"), flag("prerelease")];
+  const kind = draft ? "a draft" : `${prerelease ? "a prerelease" : "a release"} of ${publishedAt}`;
+  const recorded = record
+    ? link("release", "claimed", `GitHub records ${kind}`)
+    : link("release", "absent", "GitHub records no release for the tag");
+  const links = [remoteTagLink(release.tag, commit?.get("sha")?.text()), recorded];
+  return { url: text("html_url"), publishedAt, draft, prerelease, links };
+}
