@@ -15,6 +15,9 @@ export type Severity = "error" | "warning" | "note";
 
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
 
+/** A verdict under this is marked as such, and a model may be asked about it. */
+export const LOW_CONFIDENCE = 0.6;
+
 export interface Span extends Location {
   readonly endLine: number;
 }

@@ -18,7 +18,7 @@ const decoder = new TextDecoder();
 /** Among line feeds, a lone carriage return ends no line: a shell comment goes on past it. */
 const withLineFeeds = (text: string): string => text.replaceAll(text.includes("\n") ? "\r\n" : "\r", "\n");
 
-function parserFor(path: string): (file: Source) => Data {
+export function parserFor(path: string): (file: Source) => Data {
   if (/\.ya?ml$/.test(path)) return parseYaml;
   if (path.endsWith(".toml")) return toml.parseToml;
   return /\.jsonc?$/.test(path) ? parseJson : parseIni;

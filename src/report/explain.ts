@@ -1,4 +1,4 @@
-import type { Edge, Finding, ReportCheck } from "../audit/report.ts";
+import { type Edge, type Finding, LOW_CONFIDENCE, type ReportCheck } from "../audit/report.ts";
 import { listOf } from "../audit/wording.ts";
 import { formatLocation } from "../repo/source.ts";
 import { decider } from "./captions.ts";
@@ -6,7 +6,6 @@ import { findingLines } from "./finding-text.ts";
 import { coloursFor } from "./colours.ts";
 import { type Colours, inert, type TerminalOptions, wrap } from "./terminal.ts";
 
-const LOW_CONFIDENCE = 0.6;
 const LABEL_WIDTH = 14;
 
 function fields(rows: readonly (readonly [string, string | readonly string[] | undefined])[], width: number): string[] {

@@ -1,5 +1,6 @@
 import type { Data } from "../../repo/data.ts";
 import { InputError, UnreadableFile } from "../../repo/errors.ts";
+import { requireVersion } from "../../repo/format-version.ts";
 import type { Repo } from "../../repo/repo.ts";
 import { formatLocation, type Location } from "../../repo/source.ts";
 import { plainLocation } from "../locations.ts";
@@ -42,12 +43,7 @@ function readVersioned(repo: Repo, path: string, keys: readonly string[]): Data 
   try {
     const data = repo.data(path);
     if (data) checkKeys(data, ["version", ...keys]);
-    const version = data?.get("version");
-    if (version && version.value !== FORMAT_VERSION)
-      refuse(
-        version.at,
-        `format version ${version.text()} is not known; this groundwire reads version ${FORMAT_VERSION}`,
-      );
+    if (data) requireVersion(data, FORMAT_VERSION);
     return data;
   } catch (error) {
     throw error instanceof UnreadableFile ? new InputError(error.message) : error;

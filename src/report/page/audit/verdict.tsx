@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Edge } from "../../../audit/report.ts";
+import { type Edge, LOW_CONFIDENCE } from "../../../audit/report.ts";
 import { formatLocation } from "../../../repo/source.ts";
 import { decider } from "../../captions.ts";
 import { Icon, type IconName } from "../icon.tsx";
@@ -13,7 +13,6 @@ import { brokenFirst, KIND_LABELS, outcomeLook, STANDING_LOOKS } from "./looks.t
 import type { Entry, Model } from "./model.ts";
 import { useLinks } from "./view.ts";
 
-const LOW_CONFIDENCE = 0.6;
 const OPEN_CHECKS = 2;
 
 const yesOrNo = (answer: boolean): string => (answer ? "yes" : "no");

@@ -1,0 +1,12 @@
+import type { Data } from "./data.ts";
+import { InputError } from "./errors.ts";
+import { formatLocation } from "./source.ts";
+
+/** Asked before the schema, since a newer format may differ in anything. */
+export function requireVersion(data: Data, known: number, field = "version"): void {
+  const version = data.get(field);
+  if (version && version.value !== known)
+    throw new InputError(
+      `${formatLocation(version.at)}: format version ${version.text()} is not known; this groundwire reads version ${known}`,
+    );
+}
