@@ -5,7 +5,7 @@ import type { JobRun, SummaryFault } from "./observation.ts";
 const tracesOf = ({ legs }: JobRecord) => legs.flatMap((leg) => leg.steps.runs.map(({ trace }) => trace));
 
 /** Whether a defect can make the job fail. */
-function canFail(record: JobRecord): boolean {
+export function canFail(record: JobRecord): boolean {
   if (record.called.some((run) => run.records.some(canFail))) return true;
   const gating = { ...record, legs: record.legs.filter(({ leg }) => !leg.tolerated.holds) };
   return tracesOf(gating).some(({ checks }) =>
@@ -30,7 +30,7 @@ function onlyPrintsOrTests(record: JobRecord): boolean {
   );
 }
 
-function ancestorsOf(job: Job, records: readonly JobRecord[]): Set<string> {
+export function ancestorsOf(job: Job, records: readonly JobRecord[]): Set<string> {
   const above = new Set(job.needs);
   for (const { job: other } of records.toReversed())
     if (above.has(other.id)) for (const id of other.needs) above.add(id);
