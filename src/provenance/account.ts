@@ -41,11 +41,13 @@ function headline({ status, firstStable, latestStable, lines, firstPrerelease }:
 
 function releaseText(release: Release): string {
   const { tag, commit, tagObject, taggedAt, committedAt, ahead, behind, mergeBase } = release;
-  const kind = tagObject ? `tag object ${shortId(tagObject)} of ${taggedAt ?? "no date"}` : "a lightweight tag";
+  const kind = tagObject
+    ? `tag object ${shortId(tagObject)} of ${taggedAt ? code(taggedAt) : "no date"}`
+    : "a lightweight tag";
   const base = mergeBase ? `merge base ${shortId(mergeBase)}` : "no merge base";
   const distance = `${count(ahead, "commit")} ahead of the fix and ${behind} behind`;
   const copy = release.holdsFix && behind > 0 ? "; it has a copy of the fix" : "";
-  return `${code(tag)} at ${shortId(commit)} of ${committedAt}, ${kind}; ${distance}, ${base}${copy}`;
+  return `${code(tag)} at ${shortId(commit)} of ${code(committedAt)}, ${kind}; ${distance}, ${base}${copy}`;
 }
 
 const lineRow = ({ line, tag, previousTag, carrier, matchedBy }: Line): [string, string] => [
@@ -62,7 +64,7 @@ function releaseRows(result: Provenance): Part["rows"] {
   const { fix, firstStable, previousStable, firstPrerelease, reverts } = result;
   const releases = { "first stable": firstStable, "stable before": previousStable, prerelease: firstPrerelease };
   return [
-    ...(fix ? [["fix", `${shortId(fix.commit)} of ${fix.committedAt}: ${fix.subject}`] as const] : []),
+    ...(fix ? [["fix", `${shortId(fix.commit)} of ${code(fix.committedAt)}: ${fix.subject}`] as const] : []),
     ...Object.entries(releases).flatMap(([label, release]) =>
       release ? [[label, releaseText(release)] as const] : [],
     ),

@@ -43,7 +43,7 @@ export async function checkGitHubRelease(release: TaggedRelease | undefined): Pr
   const text = (key: string): string | null => record?.get(key)?.text() ?? null;
   const flag = (key: string): boolean | null => (record ? text(key) === "true" : null);
   const [publishedAt, draft, prerelease] = [text("published_at"), flag("draft"), flag("prerelease")];
-  const kind = draft ? "a draft" : `${prerelease ? "a prerelease" : "a release"} of ${publishedAt}`;
+  const kind = draft ? "a draft" : `${prerelease ? "a prerelease" : "a release"} of ${code(publishedAt ?? "no date")}`;
   const recorded = record
     ? link("release", "claimed", `GitHub records ${kind}`)
     : link("release", "absent", "GitHub records no release for the tag");

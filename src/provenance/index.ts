@@ -50,7 +50,7 @@ const SHALLOW: GitAnswer = {
   lines: [],
   reverts: [],
   sourceVersion: null,
-  notes: [`History is missing: ${DEEPEN}.`],
+  notes: [`History is missing: ${DEEPEN}.`, "`git fetch --tags` then brings the tags of other branches."],
 };
 
 const wantsFiles = (options: ProvenanceOptions): boolean =>

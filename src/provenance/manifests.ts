@@ -60,6 +60,8 @@ const READERS: Record<string, (repo: Repo, path: string) => Declared> = {
   "go.mod": () => ({}),
 };
 
+const manifestPaths = (folder: string): string[] => Object.keys(READERS).map((file) => childPath(folder, file));
+
 const VERSION_MODULES = ["__init__.py", "_version.py", "version.py", "__version__.py", "__about__.py"];
 
 /** Where a version is kept when the manifest only points at it. */
@@ -90,13 +92,31 @@ export function manifestsIn(repo: Repo, folder: string): Manifest[] {
     .sort((a, b) => Number(a.name === undefined) - Number(b.name === undefined));
 }
 
-/** The manifests in the folders above these files, the root's aside: most files first, and then the deepest. */
-export function manifestsAbove(repo: Repo, paths: readonly string[]): Manifest[] {
-  const files = new Map<string, number>();
-  for (const path of paths)
-    for (let folder = parentPath(path); folder !== ""; folder = parentPath(folder))
-      files.set(folder, (files.get(folder) ?? 0) + 1);
-  const folders = [...files].sort(([a, inA], [b, inB]) => inB - inA || b.length - a.length).map(([folder]) => folder);
-  repo.tree.prefetch?.(folders.flatMap((folder) => Object.keys(READERS).map((file) => childPath(folder, file))));
-  return folders.flatMap((folder) => manifestsIn(repo, folder));
+/** Where a change lies among a repository's packages. */
+export class Layout {
+  /** Those above the changed files, the root aside: most files first, and then the deepest. */
+  readonly folders: readonly string[];
+  /** The manifests in those folders. */
+  readonly changed: readonly Manifest[];
+  readonly root: readonly Manifest[];
+
+  constructor(
+    private readonly repo: Repo,
+    paths: readonly string[],
+  ) {
+    const files = new Map<string, number>();
+    for (const path of paths)
+      for (let folder = parentPath(path); folder !== ""; folder = parentPath(folder))
+        files.set(folder, (files.get(folder) ?? 0) + 1);
+    this.folders = [...files].sort(([a, inA], [b, inB]) => inB - inA || b.length - a.length).map(([folder]) => folder);
+    repo.tree.prefetch?.(this.folders.flatMap(manifestPaths));
+    this.changed = this.folders.flatMap((folder) => manifestsIn(repo, folder));
+    this.root = manifestsIn(repo, "");
+  }
+
+  /** Whether a folder of this name, such as `NAME` or `packages/NAME`, holds a package. */
+  hasPackage(name: string): boolean {
+    const folders = name === "" ? [] : ["", ...this.repo.tree.list("")].map((parent) => childPath(parent, name));
+    return folders.flatMap(manifestPaths).some((path) => this.repo.kind(path) === "file");
+  }
 }

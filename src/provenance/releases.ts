@@ -5,7 +5,7 @@ import { git } from "../repo/git.ts";
 import { Repo } from "../repo/repo.ts";
 import { Carriers, type Mark } from "./carriers.ts";
 import { type Commit, History, isoTime } from "./history.ts";
-import { type Manifest, manifestsAbove, manifestsIn } from "./manifests.ts";
+import { Layout, type Manifest } from "./manifests.ts";
 import { Patch } from "./patch.ts";
 import type { GitAnswer, Line, Release, Revert, SourceVersion } from "./result.ts";
 import { type Series, TagFamilies, type Wanted } from "./series.ts";
@@ -29,7 +29,7 @@ export class Releases {
   constructor(
     readonly folder: string,
     id: string,
-    wanted: Pick<Wanted, "tagPrefix" | "packageName">,
+    wanted: Wanted,
   ) {
     const history = (this.history = new History(folder, id));
     const fix = history.commits.get(id);
@@ -38,13 +38,14 @@ export class Releases {
     this.descendants = history.descendants([id]);
 
     const patch = new Patch(folder, fix);
-    const repo = new Repo(new GitTree(folder, id));
-    const families = new TagFamilies((this.tags = readTags(folder, history)));
-    const [changed, root] = [manifestsAbove(repo, patch.paths), manifestsIn(repo, "")];
-    const { prefixes, tags } = (this.series = families.choose({ ...wanted, changed, root: root[0] }));
+    const layout = new Layout(new Repo(new GitTree(folder, id)), patch.paths);
+    const { changed, root } = layout;
+    this.tags = readTags(folder, history);
+    const families = new TagFamilies(this.tags, layout);
+    this.series = families.choose(wanted);
+    const { prefixes, tags } = this.series;
     const own = changed.filter((manifest) => prefixes.some((prefix) => prefix === families.prefixOf(manifest)));
     this.manifests = own.length > 0 ? own : [...root, ...changed];
-    this.noteOtherSeries(changed.flatMap((manifest) => families.prefixOf(manifest) ?? []));
 
     this.stable = tags.filter(({ version }) => isStable(version));
     const before = history.ancestors(id);
@@ -54,6 +55,7 @@ export class Releases {
     const undone = patch.undoneIn(this.checkpoints(others));
     this.marks = new Carriers(history, fix, others, { likeness: likeness ?? new Map(), undone });
     this.firstStable = this.firstHolder(this.stable);
+    this.noteOtherSeries(changed.flatMap((manifest) => families.prefixOf(manifest) ?? []));
   }
 
   tagNamed(name: string): Tag {
@@ -133,11 +135,16 @@ export class Releases {
   }
 
   private noteOtherSeries(changed: readonly string[]): void {
-    const { prefixes } = this.series;
-    const others = changed.filter((prefix) => !prefixes.includes(prefix)).map(code);
+    const { prefixes, isGuess } = this.series;
+    const note = (text: string, some: readonly string[]): void => {
+      const others = some.filter((prefix) => !prefixes.includes(prefix)).map((prefix) => code(prefix || "v"));
+      if (others.length > 0) this.notes.push(`${text} ${listOf(others)}. \`--tag-prefix\` chooses the tags.`);
+    };
+    const holding = this.tags.filter((tag) => isStable(tag.version) && this.holds(tag)).map(({ prefix }) => prefix);
     if (prefixes.length === 0) this.notes.push("No tag names a version. `git fetch --tags` may bring some.");
-    if (others.length > 0)
-      this.notes.push(`The fix also changes what is tagged ${listOf(others)}. \`--tag-prefix\` chooses the tags.`);
+    note("The fix also changes what is tagged", changed);
+    if (!this.firstStable) note("Releases of other packages have the commit, under", holding);
+    else if (isGuess) note("Nothing ties the fix to these tags. It is also in releases under", holding);
   }
 
   private describe(tag: Tag | undefined): Release | null {

@@ -1,8 +1,8 @@
 import { listOf } from "../audit/wording.ts";
-import { append } from "../collections.ts";
+import { append, memoised } from "../collections.ts";
 import { InputError } from "../repo/errors.ts";
 import { baseName } from "../repo/tree.ts";
-import type { Manifest } from "./manifests.ts";
+import type { Layout, Manifest } from "./manifests.ts";
 import { byVersion, type Tag, withoutAliases } from "./tags.ts";
 import { isStable, spells } from "./versions.ts";
 
@@ -10,14 +10,13 @@ import { isStable, spells } from "./versions.ts";
 export interface Series {
   readonly prefixes: readonly string[];
   readonly tags: readonly Tag[];
+  /** Other packages are tagged too, and nothing tied the fix to this one. */
+  readonly isGuess: boolean;
 }
 
 export interface Wanted {
   readonly tagPrefix?: string | undefined;
   readonly packageName?: string | undefined;
-  /** The packages that the fix changes, most changed first. */
-  readonly changed: readonly Manifest[];
-  readonly root: Manifest | undefined;
 }
 
 /** Tags without a prefix are strays beside this many times as many with one. */
@@ -29,28 +28,35 @@ const plainName = (name: string): string =>
     .replace(/[-_./@=]+$/, "")
     .replace(/[_.]/g, "-");
 
-/** Whether tags went on under a new prefix: the old one had ended, with a lower version, when the new one began. */
+/** Whether tags went on under a new prefix: the old one had reached its highest version when the new one began. */
 function continues(newer: readonly Tag[], older: readonly Tag[]): boolean {
-  const [first, last] = [newer[0], older.at(-1)];
-  if (!first || !last || byVersion(last, first) >= 0 || last.commit.time > first.commit.time) return false;
-  const [a, b] = [plainName(first.prefix), plainName(last.prefix)];
-  return a.includes(b) || b.includes(a);
+  const [lowest, last] = [newer[0], older.at(-1)];
+  if (!lowest || !last) return false;
+  const [a, b] = [plainName(lowest.prefix), plainName(last.prefix)];
+  if (!a.includes(b) && !b.includes(a)) return false;
+  const first = newer.reduce((oldest, tag) => (tag.commit.time < oldest.commit.time ? tag : oldest));
+  // Two packages may both be at 1.0.0 by chance, and hardly at 5.90.3.
+  const isTelling = first.version.numbers.filter(Boolean).length > 2;
+  const order = byVersion(last, first);
+  return last.commit.time <= first.commit.time && (order < 0 || (order === 0 && isTelling));
 }
 
 export class TagFamilies {
   private readonly families = new Map<string, Tag[]>();
 
-  constructor(tags: readonly Tag[]) {
+  constructor(
+    tags: readonly Tag[],
+    private readonly layout: Layout,
+  ) {
     for (const tag of tags) append(this.families, tag.prefix, tag);
   }
 
   /** The series that a fix is released in. It has no prefix where there are no tags. */
-  choose({ tagPrefix, packageName, changed, root }: Wanted): Series {
-    if (tagPrefix !== undefined) return this.given(tagPrefix);
-    const own = changed.flatMap((manifest) => this.prefixOf(manifest) ?? []);
-    const prefix = (packageName === undefined ? own[0] : this.named([packageName])) ?? this.main(root);
-    const prefixes = prefix === undefined ? [] : this.lineage(prefix);
-    return { prefixes, tags: withoutAliases(prefixes.flatMap((each) => this.tagsOf(each)).sort(byVersion)) };
+  choose({ tagPrefix, packageName }: Wanted): Series {
+    if (tagPrefix !== undefined) return this.seriesOf([this.given(tagPrefix)]);
+    const own = this.layout.changed.flatMap((manifest) => this.prefixOf(manifest) ?? []);
+    const prefix = packageName === undefined ? own[0] : this.named([packageName]);
+    return prefix === undefined ? this.main() : this.seriesOf(this.lineage(prefix));
   }
 
   /** The prefix of a package that is released on its own. */
@@ -67,9 +73,13 @@ export class TagFamilies {
     return this.families.get(prefix) ?? [];
   }
 
-  private given(written: string): Series {
+  private seriesOf(prefixes: readonly string[], isGuess = false): Series {
+    return { prefixes, tags: withoutAliases(prefixes.flatMap((each) => this.tagsOf(each)).sort(byVersion)), isGuess };
+  }
+
+  private given(written: string): string {
     const prefix = [written, written.replace(/v[-./]?$/i, "")].find((each) => this.families.has(each));
-    if (prefix !== undefined) return { prefixes: [prefix], tags: withoutAliases(this.tagsOf(prefix)) };
+    if (prefix !== undefined) return prefix;
     const known = listOf([...this.families.keys()].map((each) => `"${each}"`)) || "none";
     throw new InputError(`--tag-prefix: no version tag starts with "${written}"; the prefixes here are ${known}`);
   }
@@ -85,28 +95,35 @@ export class TagFamilies {
     return undefined;
   }
 
-  private stableOf(prefix: string): Tag[] {
-    return this.tagsOf(prefix).filter(({ version }) => isStable(version));
-  }
+  private readonly stableOf = memoised((prefix: string) =>
+    this.tagsOf(prefix).filter(({ version }) => isStable(version)),
+  );
 
-  private lineage(prefix: string): string[] {
+  private readonly lineage = memoised((prefix: string): string[] => {
     const prefixes = new Set([prefix]);
     for (const newer of prefixes)
       for (const older of this.families.keys())
         if (continues(this.stableOf(newer), this.stableOf(older))) prefixes.add(older);
     return [...prefixes];
-  }
+  });
 
-  /** The prefix of the repository as a whole: none, or its own name, or else the commonest. */
-  private main(root: Manifest | undefined): string | undefined {
+  /** The tags of the repository as a whole, which have no prefix or its own name; failing that, the likeliest. */
+  private main(): Series {
+    const { layout } = this;
     const size = (prefix: string): number => this.stableOf(prefix).length;
     const all = [...this.families.keys()].sort((a, b) => size(b) - size(a));
-    const lineages = new Map(all.map((prefix) => [prefix, this.lineage(prefix)]));
-    const current = all.filter((prefix) => !all.some((other) => lineages.get(other)?.includes(prefix, 1)));
     const isWhole = (prefix: string): boolean =>
       prefix === ""
         ? size(prefix) * STRAY_RATIO >= size(all[0] ?? "")
-        : plainName(prefix) === plainName(root?.name ?? "");
-    return current.find(isWhole) ?? current.find((prefix) => lineages.get(prefix)?.some(isWhole)) ?? current[0];
+        : layout.root.some(({ name = "" }) => plainName(name) === plainName(prefix));
+    const open = all.filter((prefix) => isWhole(prefix) || !layout.hasPackage(baseName(plainName(prefix))));
+    const current = open.filter((prefix) => !open.some((other) => this.lineage(other).includes(prefix, 1)));
+    const known = current.find(isWhole) ?? this.named(layout.folders);
+    const prefix = known ?? current.find((each) => this.lineage(each).some(isWhole)) ?? current[0] ?? all[0];
+    const prefixes = prefix === undefined ? [] : this.lineage(prefix);
+    return this.seriesOf(
+      prefixes,
+      known === undefined && all.some((each) => size(each) > 0 && !prefixes.includes(each)),
+    );
   }
 }

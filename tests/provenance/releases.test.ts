@@ -195,7 +195,27 @@ describe("in a monorepo", () => {
     const { repo } = monorepo();
     const fix = repo.commit("Fix", { files: { "packages/verify/a.ts": "" } });
     repo.release("acme@5.0.0 v1.1.0");
+    expect(await ask(repo, fix)).toMatchObject({ status: "unreleased", notes: [expect.stringContaining("`acme@`")] });
+  });
+
+  test("a package's higher version does not take over from the root's", async () => {
+    const repo = new Repository();
+    repo.release("v1.0.0", { files: { "packages/sub/package.json": "{}" } });
+    const fix = repo.commit("Fix");
+    repo.release("sub@2.0.0");
     expect((await ask(repo, fix)).status).toBe("unreleased");
+  });
+
+  test("a folder's name ties a fix to tags, and otherwise the guess is owned up to", async () => {
+    const named = around(["a-v1.0.0 b-v1.0.0"], ["a-v1.0.1", "b-v1.0.1"], { "libs/b/main.c": "" });
+    expect(await ask(named.repo, named.fix)).toMatchObject({ firstStable: { tag: "b-v1.0.1" }, notes: [] });
+    const { repo, fix } = around(["a-v1.0.0 b-v1.0.0"], ["a-v1.0.1", "b-v1.0.1"]);
+    expect((await ask(repo, fix)).notes).toEqual([expect.stringContaining("Nothing ties the fix")]);
+  });
+
+  test("a package keeps the tags from before it had its own, though an old line follows later", async () => {
+    const { repo, fix } = around(["v5.1.2"], ["v5.1.3", "a@5.1.3", "a@4.9.0"], { "packages/a/package.json": "{}" });
+    expect(pair(await ask(repo, fix))).toEqual(["v5.1.3", "v5.1.2"]);
   });
 });
 
