@@ -1,15 +1,18 @@
-import { auditTree } from "./audit/index.ts";
+import { type AuditSettings, auditTree } from "./audit/index.ts";
 import { parseMergeRules } from "./audit/merge-rules.ts";
 import type { Report } from "./audit/report.ts";
 import type { FleetOptions, FleetResult } from "./fleet/library.ts";
+import type { Hearing } from "./judge/index.ts";
+import type { ProbeChoice } from "./probes/load.ts";
 import { parseJson } from "./repo/json.ts";
 import { openTree } from "./repo/open.ts";
 import { fileSource } from "./repo/source.ts";
+import type { Tree } from "./repo/tree.ts";
 
 export type * from "./audit/report.ts";
 export type { Change, DiffReport } from "./diff/change.ts";
 export { diffRevisions as diff } from "./diff/index.ts";
-export type { FleetOptions, FleetResult };
+export type { FleetOptions, FleetResult, Hearing, ProbeChoice };
 export { InputError } from "./repo/errors.ts";
 export type { Location } from "./repo/source.ts";
 
@@ -20,13 +23,35 @@ export interface AuditOptions {
   readonly rules?: object;
 }
 
+function subjectOf(folder: string, { rev, rules }: AuditOptions): [Tree, AuditSettings] {
+  const mergeRules = rules && parseMergeRules(parseJson(fileSource("rules", JSON.stringify(rules))));
+  return [openTree(folder, rev), { mergeRules }];
+}
+
 /**
  * Says, for every CI step of the repository in `folder`, whether a defect can turn it red. Runs none of its code.
  * @throws InputError if the folder or revision does not exist, or the rules or waivers are malformed.
  */
-export function audit(folder = ".", { rev, rules }: AuditOptions = {}): Report {
-  const mergeRules = rules && parseMergeRules(parseJson(fileSource("rules", JSON.stringify(rules))));
-  return auditTree(openTree(folder, rev), { mergeRules });
+export const audit = (folder = ".", options: AuditOptions = {}): Report => auditTree(...subjectOf(folder, options));
+
+async function taughtSubjectOf(folder: string, options: AuditOptions & ProbeChoice): Promise<[Tree, AuditSettings]> {
+  const { teacherOf } = await import("./probes/teacher.ts");
+  const [tree, settings] = subjectOf(folder, options);
+  return [tree, { ...settings, reviser: teacherOf(options)(tree) }];
+}
+
+/** As `audit`, with the user's probes, and with `trustProbes` the repository's. */
+export const auditWithProbes = async (folder = ".", options: AuditOptions & ProbeChoice = {}): Promise<Report> =>
+  auditTree(...(await taughtSubjectOf(folder, options)));
+
+/**
+ * As `auditWithProbes`, and sends the edges that stay open to a model. The user's settings fill in what is not given.
+ * @throws InputError without an address and a model. A request that fails is listed in the report's `judge`.
+ */
+export async function judge(folder = ".", options: AuditOptions & ProbeChoice & Hearing = {}): Promise<Report> {
+  const { Inquiry, judgeReport } = await import("./judge/index.ts");
+  const inquiry = new Inquiry(...(await taughtSubjectOf(folder, options)));
+  return judgeReport(inquiry, options, folder, (message) => process.emitWarning(message));
 }
 
 /** Audits folders and git URLs on several threads, and yields each one's report or error in the order given. */

@@ -9,11 +9,12 @@ import { DEFAULT_TIME_LIMIT, isGitUrl, readTargets } from "../targets.ts";
 import { InputError } from "../repo/errors.ts";
 import { AUDIT_FORMATS, type Format } from "../report/formats.ts";
 import { parseShard, type Shard } from "../shard.ts";
+import { type JudgeFlags, withJudgeFlags } from "./judge-flags.ts";
 import { wholeNumber } from "./numbers.ts";
 import { deliver, type OutputFlags, reaches, terminalFor, withOutputFlags } from "./output.ts";
 import { auditSubject, type SubjectFlags, withSubjectFlags } from "./subject.ts";
 
-export interface AuditFlags extends SubjectFlags, OutputFlags<Format>, FleetLimits {
+export interface AuditFlags extends SubjectFlags, JudgeFlags, OutputFlags<Format>, FleetLimits {
   from?: string;
   shard?: Shard;
   quiet?: boolean;
@@ -28,7 +29,8 @@ Examples:
   groundwire audit --rules ruleset.json --format html --output report.html
   groundwire audit https://github.com/psf/requests
   groundwire audit ~/src/*/ --format html --output fleet.html
-  groundwire audit --from repositories.txt --shard 2/4 --format jsonl`;
+  groundwire audit --from repositories.txt --shard 2/4 --format jsonl
+  groundwire audit --judge-url http://localhost:11434 --judge-model NAME`;
 
 /** What the old baseline still hides stays in, and what is fixed drops out. */
 function writeBaseline(folder: string, { findings, waivers }: Report): void {
@@ -51,7 +53,7 @@ export async function auditOne(folder: string, flags: AuditFlags): Promise<{ aud
   return { audit, status: Number(isFailing) };
 }
 
-async function auditAlone(target: string, flags: AuditFlags): Promise<number> {
+export async function auditAlone(target: string, flags: AuditFlags): Promise<number> {
   const { folder, rev } = isGitUrl(target)
     ? await (await import("./fleet.ts")).fetchAlone(target, flags)
     : { folder: target, rev: flags.rev };
@@ -85,7 +87,8 @@ export function addAuditCommand(program: Command): void {
     .option("--shard <i/n>", "audit only every nth repository, from the ith on", parseShard)
     .option("--jobs <n>", "how many to audit at once (default: one for each core, at most 8)", wholeNumber)
     .option("--time-limit <seconds>", "give up a fetch, or one audit of several", wholeNumber, DEFAULT_TIME_LIMIT)
-    .option("--quiet", "show no progress")
+    .option("--quiet", "show no progress");
+  withJudgeFlags(command)
     .addHelpText("after", EXAMPLES)
     .action(async (targets: string[], flags: AuditFlags) => {
       process.exitCode = await auditAll(targets, flags);

@@ -1,10 +1,12 @@
 import type { Command } from "commander";
+import type { ProbeChoice } from "../probes/load.ts";
 import { InputError } from "../repo/errors.ts";
 import { AUDIT_FORMATS, type Format } from "../report/formats.ts";
 import { toJson } from "../report/json.ts";
 import { deliver, openStream, type OutputFlags, reaches, terminalFor, withOutputFlags } from "./output.ts";
+import { teacherFor, withProbeFlags } from "./probe-flags.ts";
 
-interface DiffFlags extends OutputFlags<Format> {
+interface DiffFlags extends OutputFlags<Format>, ProbeChoice {
   repo: string;
   history?: string;
   all?: boolean;
@@ -21,7 +23,7 @@ async function compare(base: string, head: string | undefined, flags: DiffFlags)
     import("../diff/index.ts"),
     import("../report/diff-formats.ts"),
   ]);
-  const report = diffRevisions(flags.repo, base, head);
+  const report = diffRevisions(flags.repo, base, head, await teacherFor(flags));
   deliver(
     await DIFF_FORMATS[flags.format](report, { ...terminalFor(flags.output), all: flags.all === true }),
     flags.output,
@@ -39,7 +41,7 @@ async function replay(range: string, flags: DiffFlags): Promise<boolean> {
   ]);
   const commits = [];
   const { write } = openStream(output);
-  for (const report of replayHistory(flags.repo, range)) {
+  for (const report of replayHistory(flags.repo, range, await teacherFor(flags))) {
     commits.push(report);
     if (format !== "json") write(format === "text" ? renderCommit(report, terminalFor(output)) : toJson(report, 0));
   }
@@ -63,7 +65,7 @@ export function addDiffCommand(program: Command): void {
     .argument("[head]", "the change; the work tree if left out")
     .option("--repo <dir>", "the repository's root folder", ".")
     .option("--history <range>", "compare each commit of a range with its parent");
-  withOutputFlags(command, Object.keys(AUDIT_FORMATS))
+  withOutputFlags(withProbeFlags(command), Object.keys(AUDIT_FORMATS))
     .option("--all", "list the stronger and neutral changes too")
     .addHelpText("after", EXAMPLES)
     .action(async (base: string | undefined, head: string | undefined, flags: DiffFlags) => {

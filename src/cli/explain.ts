@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { posix } from "node:path";
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { spanHolds } from "../audit/locations.ts";
 import type { Edge, Report } from "../audit/report.ts";
 import { RULES } from "../audit/rules/index.ts";
@@ -8,12 +8,12 @@ import { packageFile } from "../package-files.ts";
 import { InputError } from "../repo/errors.ts";
 import { renderVerdict } from "../report/explain.ts";
 import { toJson } from "../report/json.ts";
-import { deliver, terminalFor } from "./output.ts";
+import { deliver, type PlainFormat, terminalFor, withPlainFormat } from "./output.ts";
 import { auditSubject, type SubjectFlags, withSubjectFlags } from "./subject.ts";
 
-interface ExplainFlags extends SubjectFlags {
+interface ExplainFlags extends SubjectFlags, PlainFormat {
   repo: string;
-  format: "text" | "json";
+  judged?: boolean;
 }
 
 const EXAMPLES = `
@@ -23,7 +23,7 @@ Examples:
   groundwire explain pipe-loses-status`;
 
 /** The edges with this id, else those written at this line, else those whose checks pass through it. */
-function edgesAt(target: string, { edges, findings }: Report): Edge[] {
+export function edgesAt(target: string, { edges, findings }: Report): Edge[] {
   const [, file = "", number] = /^(.+):(\d+)$/.exec(target) ?? [];
   if (number === undefined) return edges.filter(({ id }) => id === target);
   const line = Number(number);
@@ -61,9 +61,10 @@ export function addExplainCommand(program: Command): void {
     .command("explain")
     .description("show the whole verdict on an edge, or a rule's page")
     .argument("<target>", "FILE:LINE, an edge's id, or a rule");
-  withSubjectFlags(command)
+  withPlainFormat(withSubjectFlags(command))
+    .option("--judged", "apply the verdicts that a model or an agent has given")
     .option("--repo <dir>", "the repository's root folder", ".")
-    .addOption(new Option("--format <format>", "how to write it").choices(["text", "json"]).default("text"))
+
     .addHelpText("after", EXAMPLES)
     .action(async (target: string, flags: ExplainFlags) => deliver(await explain(target, flags), undefined));
 }

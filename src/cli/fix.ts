@@ -1,14 +1,15 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { SCHEMA_VERSION } from "../audit/report.ts";
 import { RULES } from "../audit/rules/index.ts";
+import type { ProbeChoice } from "../probes/load.ts";
 import { InputError } from "../repo/errors.ts";
 import { toJson } from "../report/json.ts";
-import { deliver, terminalFor } from "./output.ts";
+import { deliver, type PlainFormat, terminalFor, withPlainFormat } from "./output.ts";
+import { teacherFor, withProbeFlags } from "./probe-flags.ts";
 
-interface FixFlags {
+interface FixFlags extends ProbeChoice, PlainFormat {
   write?: boolean;
   rule?: string[];
-  format: "text" | "json";
 }
 
 const EXAMPLES = `
@@ -17,13 +18,13 @@ Examples:
   groundwire fix --write
   groundwire fix ../other --rule pipe-loses-status > pipefail.patch`;
 
-async function fix(path: string, { write = false, rule: rules, format }: FixFlags): Promise<void> {
+async function fix(path: string, { write = false, rule: rules, format, ...choice }: FixFlags): Promise<void> {
   const unknown = rules?.find((name) => !RULES.some(({ id }) => id === name));
   if (unknown !== undefined) throw new InputError(`--rule: there is no rule "${unknown}"`);
   const { Folder, planRepairs, renderAccount, renderPatch } = await import("../fix/index.ts");
 
   const folder = new Folder(path);
-  const plan = planRepairs(folder, rules);
+  const plan = planRepairs(folder, rules, (await teacherFor(choice))?.(folder.tree));
   if (write) folder.write(plan.files);
 
   const { files, repaired, left, unread } = plan;
@@ -39,13 +40,12 @@ async function fix(path: string, { write = false, rule: rules, format }: FixFlag
 }
 
 export function addFixCommand(program: Command): void {
-  program
-    .command("fix")
+  withPlainFormat(withProbeFlags(program.command("fix")))
     .description("print the smallest patch that lets lost checks fail again")
     .argument("[dir]", "the repository's root folder", ".")
     .option("--write", "apply the patch to the files")
     .option("--rule <id...>", "repair only the findings of these rules")
-    .addOption(new Option("--format <format>", "how to write the result").choices(["text", "json"]).default("text"))
+
     .addHelpText("after", EXAMPLES)
     .action(fix);
 }

@@ -5,7 +5,9 @@ import { addAuditCommand } from "./audit.ts";
 import { addDiffCommand } from "./diff.ts";
 import { addExplainCommand } from "./explain.ts";
 import { addFixCommand } from "./fix.ts";
+import { addJudgeCommand } from "./judge.ts";
 import { complain, MISUSE } from "./output.ts";
+import { addProbesCommand } from "./probes.ts";
 import { addProvenanceCommand } from "./provenance.ts";
 
 export async function main(args: readonly string[]): Promise<void> {
@@ -14,6 +16,8 @@ export async function main(args: readonly string[]): Promise<void> {
   addExplainCommand(program);
   addFixCommand(program);
   addDiffCommand(program);
+  addJudgeCommand(program);
+  addProbesCommand(program);
   addProvenanceCommand(program);
   try {
     await program.parseAsync(args, { from: "user" });

@@ -2,6 +2,7 @@ import { fstatSync, writeFileSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { SEVERITIES, type Severity } from "../audit/report.ts";
 import { InputError } from "../repo/errors.ts";
+import { toJson } from "../report/json.ts";
 import { inert, type TerminalOptions } from "../report/terminal.ts";
 
 export interface OutputFlags<Format> {
@@ -19,6 +20,15 @@ export const withOutputFlags = (command: Command, formats: readonly string[]): C
         .choices([...SEVERITIES, "never"])
         .default("error"),
     );
+
+export interface PlainFormat {
+  format: "text" | "json";
+}
+
+export const withPlainFormat = (command: Command): Command =>
+  command.addOption(
+    new Option("--format <format>", "how to write the result").choices(["text", "json"]).default("text"),
+  );
 
 /** Whether anything is at least as grave as the failing level. */
 export const reaches = (items: readonly { readonly severity: Severity }[], level: Severity | "never"): boolean =>
@@ -56,6 +66,9 @@ export function deliver(text: string, file: string | undefined, flag: "w" | "a" 
     throw new InputError(`cannot write ${file}: ${error instanceof Error ? error.message : String(error)}`);
   }
 }
+
+export const show = ({ format }: PlainFormat, value: object, text: string): void =>
+  deliver(format === "json" ? toJson(value) : text, undefined);
 
 /** For a result that comes in parts. */
 export function openStream(file: string | undefined): { write: (text: string) => void } {

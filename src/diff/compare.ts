@@ -9,6 +9,7 @@ import { withoutWorkspace } from "../audit/runtime-text.ts";
 import type { Change, DiffReport, Noted } from "./change.ts";
 import { compareChecks } from "./checks.ts";
 import { compareHooks, compareOwners, compareSummaries, compareUnread, compareWaivers } from "./controls.ts";
+import { compareProbes } from "./probes.ts";
 import { compareTests } from "./tests.ts";
 
 /** Only the base's waivers count, so that a change cannot waive itself. */
@@ -37,6 +38,7 @@ export function compareAudits(
     ...compareHooks(base, head, changed),
     ...(runsTests ? compareTests(base.repo, head.repo, changed) : []),
     ...compareWaivers(base, head, changed),
+    ...compareProbes(base.repo, head.repo, changed),
   ];
   const kept = noted.filter((each) => each.kind.severity === "note" || !isWaived(each, base, today));
   const gravity = ({ kind, severity = kind.severity }: Noted): number => SEVERITIES.indexOf(severity);

@@ -5,6 +5,7 @@ import { Repo } from "../repo/repo.ts";
 import { changedInWorkTree, type Commit, commitsIn, mergeBase } from "../repo/revisions.ts";
 import type { Tree } from "../repo/tree.ts";
 import { WatchedTree } from "../repo/watched-tree.ts";
+import type { Reviser, Teacher } from "../trace/reviser.ts";
 import type { DiffReport } from "./change.ts";
 import { compareAudits } from "./compare.ts";
 
@@ -14,23 +15,31 @@ interface Snapshot {
   readonly audit: Audit;
   /** What the audit looked at. */
   readonly watched: WatchedTree;
+  readonly reviser: Reviser | undefined;
 }
 
 /** Audits a tree, unless nothing that an earlier audit looked at is different in it. */
-function snapshotOf(tree: Tree, earlier?: Snapshot): Snapshot {
+function snapshotOf(tree: Tree, reviser: Reviser | undefined, earlier?: Snapshot): Snapshot {
   const repo = new Repo(tree);
-  if (earlier?.watched.agreesWith(tree)) return { ...earlier, audit: { ...earlier.audit, repo } };
+  if (earlier && earlier.reviser === reviser && earlier.watched.agreesWith(tree))
+    return { ...earlier, audit: { ...earlier.audit, repo } };
   const watched = new WatchedTree(tree);
-  return { watched, audit: { ...examine(watched, { checksOnly: true }), repo } };
+  return { watched, reviser, audit: { ...examine(watched, { checksOnly: true, reviser }), repo } };
 }
 
-export function diffTrees(base: Tree, head: Tree, changed: readonly string[]): Pick<DiffReport, "changes" | "waived"> {
-  const before = snapshotOf(base);
-  return compareAudits(before.audit, snapshotOf(head, before).audit, changed, currentDate());
+/** Both sides are read with the base's probes, so that a change cannot declare what counts as a check. */
+export function diffTrees(
+  base: Tree,
+  head: Tree,
+  changed: readonly string[],
+  teacher?: Teacher,
+): Pick<DiffReport, "changes" | "waived"> {
+  const before = snapshotOf(base, teacher?.(base));
+  return compareAudits(before.audit, snapshotOf(head, before.reviser, before).audit, changed, currentDate());
 }
 
 /** Compares `head`, or without it the work tree, with the commit from which it has diverged from `base`. */
-export function diffRevisions(folder: string, base: string, head?: string): DiffReport {
+export function diffRevisions(folder: string, base: string, head?: string, teacher?: Teacher): DiffReport {
   const workTree = new FolderTree(folder);
   const before = new GitTree(folder, mergeBase(folder, base, head ?? "HEAD"));
   const after = head === undefined ? undefined : new GitTree(folder, head, before);
@@ -39,20 +48,26 @@ export function diffRevisions(folder: string, base: string, head?: string): Diff
     schemaVersion: 1,
     base: before.commit,
     head: after?.commit ?? null,
-    ...diffTrees(before, after ?? workTree, changed),
+    ...diffTrees(before, after ?? workTree, changed, teacher),
   };
 }
 
 /** Compares each commit of a range with its parent. */
-export function* replayHistory(folder: string, range: string): Generator<DiffReport & Pick<Commit, "subject">> {
+export function* replayHistory(
+  folder: string,
+  range: string,
+  teacher?: Teacher,
+): Generator<DiffReport & Pick<Commit, "subject">> {
   let last: { tree: GitTree; snapshot: Snapshot } | undefined;
-  const visit = (commit: string): NonNullable<typeof last> => {
-    if (last?.tree.commit === commit) return last;
-    const tree = new GitTree(folder, commit, last?.tree);
-    return (last = { tree, snapshot: snapshotOf(tree, last?.snapshot) });
+  const visit = (commit: string, base?: Snapshot): NonNullable<typeof last> => {
+    const tree = last?.tree.commit === commit ? last.tree : new GitTree(folder, commit, last?.tree);
+    const reviser = base ? base.reviser : teacher?.(tree);
+    if (last?.tree === tree && last.snapshot.reviser === reviser) return last;
+    return (last = { tree, snapshot: snapshotOf(tree, reviser, last?.snapshot) });
   };
   for (const { id, parent, subject } of commitsIn(folder, range)) {
-    const [before, after] = [visit(parent), visit(id)];
+    const before = visit(parent);
+    const after = visit(id, before.snapshot);
     yield {
       schemaVersion: 1,
       base: parent,

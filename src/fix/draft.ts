@@ -4,6 +4,7 @@ import { linesOf } from "../audit/locations.ts";
 import type { Edge, Finding } from "../audit/report.ts";
 import type { Location } from "../repo/source.ts";
 import type { Tree } from "../repo/tree.ts";
+import type { Reviser } from "../trace/reviser.ts";
 import { editBytes } from "./bytes.ts";
 import type { Edit } from "./edit.ts";
 
@@ -21,6 +22,7 @@ export class Draft {
 
   constructor(
     private readonly original: Original,
+    private readonly reviser: Reviser | undefined,
     /** By real path. */
     readonly changed: ReadonlyMap<string, Buffer> = new Map(),
   ) {
@@ -34,12 +36,12 @@ export class Draft {
         return changed.get(original.realPath(path)) ?? bytes;
       },
     };
-    this.audit = examine(this.tree);
+    this.audit = examine(this.tree, { reviser });
   }
 
   with(path: string, edits: readonly Edit[]): Draft {
     const bytes = editBytes(Buffer.from(this.tree.read(path)), edits);
-    return new Draft(this.original, new Map(this.changed).set(this.original.realPath(path), bytes));
+    return new Draft(this.original, this.reviser, new Map(this.changed).set(this.original.realPath(path), bytes));
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Finding } from "../audit/report.ts";
 import type { Unread } from "../ci/pipeline.ts";
+import type { Reviser } from "../trace/reviser.ts";
 import { Draft, type Original, Succession } from "./draft.ts";
 import { problemOf } from "./problem.ts";
 import { repairersFor } from "./repairers/index.ts";
@@ -56,8 +57,8 @@ function solve(start: Draft, target: Finding): Solution | undefined {
 }
 
 /** Works out the repairs for the findings of these rules, or of all. Writes nothing. */
-export function planRepairs(original: Original, rules?: readonly string[]): Plan {
-  let draft = new Draft(original);
+export function planRepairs(original: Original, rules?: readonly string[], reviser?: Reviser): Plan {
+  let draft = new Draft(original, reviser);
   const { findings, unread } = draft.audit.report;
   const chosen = findings.filter(({ rule }) => rules?.includes(rule) ?? true);
   /** Each finding that is still there, as the present draft has it. */

@@ -1,5 +1,6 @@
 import type { ActionWork, ScriptWork } from "../ci/pipeline.ts";
 import type { Repo } from "../repo/repo.ts";
+import type { Tree } from "../repo/tree.ts";
 import type { Call } from "./call.ts";
 import type { Trace } from "./trace.ts";
 
@@ -8,6 +9,9 @@ import type { Trace } from "./trace.ts";
  * where the call is a whole step. Probes come into tracing this way.
  */
 export type Reviser = (trace: Trace, call: Call, work?: ScriptWork | ActionWork) => Trace;
+
+/** Gives the reviser that is in force for a tree. */
+export type Teacher = (tree: Tree) => Reviser;
 
 const revisers = new WeakMap<Repo, Reviser>();
 

@@ -53,6 +53,12 @@ export const KINDS = {
     "The change adds a waiver",
     "Review the waiver. It takes effect once it is merged.",
   ),
+  probes: weaker(
+    "probe-edited",
+    "warning",
+    "The change adds, edits or deletes a probe",
+    "Check that the probe is true. It takes effect once it is merged.",
+  ),
   untraced: {
     id: "check-untraced",
     direction: "untraced",
