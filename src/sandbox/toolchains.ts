@@ -11,7 +11,9 @@ import { SYSTEM_FOLDERS } from "./system.ts";
 export const COMMON_TOOLCHAINS = ["python3", "python", "node", "npm", "npx", "go", "cargo", "rustc", "java", "ruby"];
 
 /** The parts of an installation that its programs need. Settings, caches and credentials lie in others. */
-const INSTALLED_PARTS = "bin lib lib64 libexec include share pyvenv.cfg ssl conf boot jmods release".split(" ");
+const INSTALLED_PARTS = "bin lib lib64 libexec include share pyvenv.cfg ssl conf boot jmods release powershell".split(
+  " ",
+);
 const GO_PARTS = ["go.env", "VERSION", "pkg", "src"];
 const MAX_HOPS = 40;
 
@@ -19,6 +21,8 @@ const MAX_HOPS = 40;
 function installationOf(program: string): string[] {
   const packages = /^.*?\/node_modules(?=\/)/.exec(program);
   if (packages) return [packages[0]];
+  // A .NET program such as PowerShell lies among its libraries.
+  if (existsSync(`${program}.dll`)) return [dirname(program)];
   const prefix = dirname(dirname(program));
   const isPrivate = isWithin(prefix, homedir()) || basename(prefix) === ".local";
   if (basename(dirname(program)) !== "bin" || isPrivate || !existsSync(join(prefix, "lib"))) return [];

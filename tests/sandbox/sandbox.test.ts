@@ -166,6 +166,7 @@ test.for([
   ["go", ["sh", "-c", "go env GOROOT > /dev/null && go list fmt > /dev/null && echo works"]],
   ["rustc", ["sh", "-c", "echo 'fn main() { println!(\"works\") }' | rustc -o /tmp/a - && /tmp/a"]],
   ["java", ["sh", "-c", "java -version && echo works"]],
+  ["pwsh", ["pwsh", "-Command", "echo works"]],
 ])("the toolchain of %s", async ([program, argv], context) => {
   const sandbox = await requireSandbox(context, program);
   expect(await sandbox.run({ argv, provisions: [await findToolchains([program])] })).toMatchObject({
