@@ -9,6 +9,12 @@ import { resolvePath, type Workspace } from "./workspace.ts";
 
 export type Env = ReadonlyMap<string, string>;
 
+/** A process's standard input. */
+export interface Input extends Source {
+  /** The path after `<`. */
+  readonly redirectedFrom?: string;
+}
+
 export type Os = "linux" | "macos" | "windows";
 
 export interface ShellOptions {
@@ -42,7 +48,7 @@ export interface CallChanges {
   readonly cwd?: string;
   /** Laid over the present environment. */
   readonly env?: Iterable<readonly [string, string]>;
-  readonly stdin?: Source;
+  readonly stdin?: Input;
   readonly at?: Location;
 }
 
@@ -68,7 +74,7 @@ export class Call {
     readonly env: Env,
     /** Where the command is written. */
     readonly at: Location,
-    readonly stdin?: Source,
+    readonly stdin?: Input,
   ) {}
 
   /** The program's name without its folder or a Windows ending. */
@@ -148,10 +154,12 @@ export class Call {
   check(spec: CheckSpec): Trace {
     const { argv, cwd, env } = this;
     const { tool, kind, basis = "tool", fate = gates(), signal, because, readsReport } = spec;
-    const key = [tool, kind, cwd, ...this.args].join("\0");
+    const onBaseSince = this.workspace.since(`on-base ${this.workspace.checkoutOf(cwd)}`);
+    // A change's defect does not fail a run on the base branch, so the two runs of one command are two checks.
+    const key = [tool, kind, onBaseSince ? `base ${cwd}` : cwd, ...this.args].join("\0");
     return {
       status: 0,
-      checks: [{ key, tool, kind, basis, argv, cwd, env, chain: [], fate, signal, because, readsReport }],
+      checks: [{ key, tool, kind, basis, argv, cwd, env, chain: [], fate, signal, because, readsReport, onBaseSince }],
       activities: [],
       stdout: OUTPUT_ORIGINS[basis],
     };

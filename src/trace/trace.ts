@@ -74,6 +74,8 @@ export interface Check {
   readonly signal?: { readonly stdout?: string; readonly writes?: Writes };
   /** Where a script that leads to it was replaced with another revision's, which the change cannot edit. */
   readonly restoredAt?: Location;
+  /** Where the checkout that it runs in was switched to the base branch. */
+  readonly onBaseSince?: Location;
   /** It tests what another check printed, and so may stand in for that check's lost status. */
   readonly readsReport?: boolean;
   /** For `rerecorded`, `model` and `author`: what makes the verdict the author's own, and where. */

@@ -53,9 +53,14 @@ export class StepTracer implements Tracer {
 
   run(call: Call): Trace {
     this.spend();
-    const identity = [formatLocation(call.at), call.cwd, this.envId(call.env), call.stdin?.text, ...call.argv].join(
-      "\0",
-    );
+    const identity = [
+      formatLocation(call.at),
+      call.cwd,
+      this.envId(call.env),
+      call.stdin?.redirectedFrom,
+      call.stdin?.text,
+      ...call.argv,
+    ].join("\0");
     const key = `${this.workspace.version}\0${identity}`;
     let trace = this.memo.get(key);
     if (!trace) {

@@ -40,6 +40,9 @@ export function originsOf(...texts: readonly string[]): string {
 export const derivedFrom = (...texts: readonly string[]): string =>
   originsOf(...texts).replace(Unknown.something, "") || Unknown.input;
 
+/** An unknown list is taken to have two items, which is enough to show whether an early failure survives. */
+export const asItems = (field: string): string[] => (isKnown(field) ? [field] : [field, field + derivedFrom(field)]);
+
 /** The known stretches of a text; one more than there are unknown ones. */
 export const knownParts = (text: string): string[] => text.split(MARKERS);
 

@@ -39,6 +39,8 @@ export type Fact =
   /** The file or folder at this absolute path was checked out from another revision. */
   | `restored ${string}`
   | "restored"
+  /** The checkout in this folder was switched to the base branch, and holds nothing of the change. */
+  | `on-base ${string}`
   /** An empty folder was made at this absolute path. */
   | `made ${string}`
   /** A process was left running in the background. */
@@ -84,6 +86,11 @@ export class Workspace {
     if (mount?.shows === undefined) return undefined;
     const rest = absolute.slice(mount.folder.length + 1);
     return mount.shows && rest ? `${mount.shows}/${rest}` : mount.shows + rest;
+  }
+
+  /** The folder of the checkout that holds an absolute path. */
+  checkoutOf(absolute: string): string | undefined {
+    return this.mounts.find(({ folder }) => isWithin(absolute, folder))?.folder;
   }
 
   /** Notes that a file or folder now holds text of the given origin. */

@@ -49,6 +49,11 @@ export function repeats(repo: Repo, gating: Check, lost: Check): boolean {
   if (lost.kind === "test") return telling(gating) === telling(lost);
   if (gating.argv.some((arg) => NARROWING.test(arg)) || [gating, lost].some(({ argv }) => !argv.every(isKnown)))
     return false;
+  return covers(repo, gating, lost);
+}
+
+/** Whether one check is pointed at all that another is. */
+export function covers(repo: Repo, gating: Check, lost: Check): boolean {
   const covered = inputsOf(repo, gating, profileOf(repo, gating));
   return inputsOf(repo, lost, profileOf(repo, lost)).every((path) => covered.some((folder) => isWithin(path, folder)));
 }

@@ -2,12 +2,13 @@ import { append } from "../../collections.ts";
 import type { Repo } from "../../repo/repo.ts";
 import type { JobRun } from "../../trace/pipeline/observation.ts";
 import type { Check } from "../../trace/trace.ts";
-import { repeats } from "../boundary/inputs.ts";
+import { covers, repeats } from "../boundary/inputs.ts";
 import { committingRuns, type TracedStep } from "../edges/steps.ts";
 import type { Sighting } from "../sightings.ts";
 
 /** Keeps the cost linear in a job that runs one tool thousands of times. */
 const MAX_COMPARED = 32;
+const SELECTS_RULES = /^(--(select|only|enable|enable-only|errors-only|severity|fail-on)(=|$)|-E$)/;
 
 /** The checks that gate, by the run of a job and by the pipeline in which they do. */
 export class Gates {
@@ -53,6 +54,14 @@ export class Gates {
           .some((other) => repeats(this.repo, other, check))
       );
     });
+  }
+
+  /** Whether another run of its tool gates on chosen rules for the same files, in every job in which it runs. */
+  selectsFrom(sighting: Sighting): boolean {
+    const { check } = sighting;
+    const selects = ({ tool, argv }: Check): boolean =>
+      tool === check.tool && argv.some((arg) => SELECTS_RULES.test(arg));
+    return this.inJob(sighting, (other) => selects(other) && covers(this.repo, other, check));
   }
 
   /** In a job that commits what its tools change, their complaints are what it is there to mend. */

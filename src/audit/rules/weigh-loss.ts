@@ -1,4 +1,6 @@
+import { sameLocation } from "../../repo/source.ts";
 import type { Loss } from "../../trace/fate.ts";
+import type { Check } from "../../trace/trace.ts";
 import type { TracedStep } from "../edges/steps.ts";
 import type { Severity } from "../report.ts";
 import type { Sighting } from "../sightings.ts";
@@ -32,6 +34,13 @@ export const gatesOnOtherLegs = ({ place, seen }: Sighting, step: TracedStep): b
 
 const BRANCHES = ["negation", "or-fallback", "condition", "and-list"];
 
+/** A script has found the problem, and goes on at that very place. */
+function isSwallowed({ tool, fate, chain }: Check): boolean {
+  const last = chain.at(-1);
+  if (fate.outcome !== "lost" || !last || !["python", "node", "ruby"].includes(tool)) return false;
+  return (fate.loss.cause === "ignored" || fate.loss.cause === "forced-exit") && sameLocation(fate.loss.at, last);
+}
+
 /** The ways in which nobody would take the command for a check, or another run of it decides. */
 const EXCUSES: Record<string, (lost: Case) => boolean> = {
   "its verdict counts for nothing anyway": ({ check }) => check.basis === "model" || check.basis === "author",
@@ -43,6 +52,13 @@ const EXCUSES: Record<string, (lost: Case) => boolean> = {
     (check.kind === "lint" || check.kind === "format") && gates.commits(sighting),
   "another run of it gates": ({ cause, gates, sighting }) =>
     cause !== "rewrites" && cause !== "no-input" && gates.repeat(sighting),
+  "it advises on further rules, beside a run that gates on some": ({ cause, check, gates, sighting }) =>
+    cause === "verdict-off" && check.kind === "lint" && gates.selectsFrom(sighting),
+  "it measures the base branch for a comparison": ({ cause, check, gates, sighting, step }) =>
+    cause === "wrong-code" &&
+    check.onBaseSince !== undefined &&
+    (/\b(base(line)?|bench\w*|before|compar\w+)\b/i.test(`${step.site.title} ${step.site.job}`) ||
+      gates.inJob(sighting, (other) => other.tool === check.tool)),
   "it watches for changes": ({ cause, check }) =>
     cause === "background" && check.argv.some((arg) => /^(-w|--watch)/.test(arg)),
   "it is a build whose product is needed, or a probe": ({ cause, check, gates, sighting }) =>
@@ -52,8 +68,10 @@ const EXCUSES: Record<string, (lost: Case) => boolean> = {
       gates.inJob(sighting, (other, isLater) => isLater && other.basis !== "relay")),
   "the product is only used": ({ cause, check, gating, isPromised }) =>
     check.basis === "run" && (gating.length > 0 || !isPromised || cause === "background"),
-  "it may be run for its output": ({ cause, check: { basis, tool, argv }, isPromised }) => {
+  "it may be run for its output": ({ cause, check, isPromised }) => {
+    const { basis, tool, argv } = check;
     const isOnlyATest =
+      isSwallowed(check) ||
       tool === "test" ||
       tool === "git" ||
       (tool === "grep" && BRANCHES.includes(cause)) ||
@@ -79,7 +97,10 @@ function isInferred({ cause, check, gating, seen, sighting, step, isPromised }: 
   if (check.basis !== "tool" && cause !== "negation" && cause !== "http-status") return true;
   if (cause === "rewrites")
     return !isPromised || step.sightings.some((other) => other.check.argv === check.argv && other !== sighting);
-  return cause === "wrong-code" && seen.some(({ run }) => run.trigger.event === "pull_request");
+  return (
+    cause === "wrong-code" &&
+    (check.onBaseSince !== undefined || seen.some(({ run }) => run.trigger.event === "pull_request"))
+  );
 }
 
 /** How grave the loss is; undefined where it is no fault. */

@@ -63,6 +63,8 @@ export const goTools: readonly Tool[] = [
     docs: "https://github.com/gotestyourself/gotestsum",
     singleDash: true,
     output: ["-junitfile", "-jsonfile"],
+    valued: ["-f", "-format", "-tags", "-timeout", "-p", "-covermode", "-coverpkg", "-coverprofile", "-run"],
+    inputs: { files: ["**/*_test.go"], operands: "go-packages" },
     switches: [{ when: ["-update", ...RECORDING_VARIABLES], effect: "rerecords" }],
   },
   {

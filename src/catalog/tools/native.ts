@@ -173,9 +173,27 @@ export const nativeTools: readonly Tool[] = [
       },
     ],
   },
-  { commands: ["valgrind"], wraps: {} },
+  {
+    commands: ["valgrind"],
+    kind: "test",
+    docs: "https://valgrind.org/docs/manual/manual-core.html#manual-core.erropts",
+    wraps: {},
+    moreFlags: ["$VALGRIND_OPTS", "file:.valgrindrc"],
+    switches: [
+      { when: ["--tool=callgrind|cachegrind|massif|dhat|lackey|none"], role: "report" },
+      {
+        unless: ["--error-exitcode"],
+        effect: "verdict-off",
+        detail: "without `--error-exitcode`, {tool} exits as the program does whatever errors it finds",
+        remedy: "Add `--error-exitcode=1`.",
+      },
+    ],
+  },
   {
     commands: ["scan-build"],
+    kind: "lint",
+    docs: "https://clang.llvm.org/docs/analyzer/user-docs/CommandLineUsage.html",
+    switches: [{ unless: ["-status-bugs"], effect: "verdict-off", remedy: "Add `--status-bugs`." }],
     wraps: {},
     singleDash: true,
     valued: ["-o", "-enable-checker", "-disable-checker", "--exclude", "--use-cc", "--use-c++", "--use-analyzer"],

@@ -50,7 +50,7 @@ export const plumbingTools: readonly Tool[] = [
   {
     role: "provision",
     commands: [
-      "psql, pg_ctl, pg_ctlcluster, pg_createcluster, pg_isready, pg_dump, pg_restore, pg_config, initdb, createdb, dropdb",
+      "pg_ctl, pg_ctlcluster, pg_createcluster, pg_isready, pg_dump, pg_restore, pg_config, initdb, createdb, dropdb",
       "createuser, postgres, mysql, mysqld, mysqladmin, mysqldump, mariadb, mariadb-admin, sqlite3, sqlcmd, sqllocaldb, duckdb",
       "redis-server, redis-cli, valkey-server, memcached, mongod, mongo, mongosh, mongorestore, cqlsh, clickhouse, cockroach",
       "clickhouse-client, influx, etcd, consul, rabbitmqctl, nats-server, minio, localstack, azurite, supabase {start,stop,db,link}",
@@ -106,7 +106,7 @@ export const plumbingTools: readonly Tool[] = [
       "towncrier, scriv, git-cliff, changie, conventional-changelog, auto-changelog, github_changelog_generator, reno",
       "bumpversion, bump2version, bump-my-version, bumpp, tbump, cz, dunamai, setuptools_scm, semver, svu, gitversion, nbgv",
       "rimraf, del-cli, mkdirp, cpy, cpx, ncp, copyfiles, shx, replace-in-file, envinfo, ncu, npm-check-updates, renovate",
-      "nvidia-smi, circleci-agent, dotnet-coverage shutdown, ssh-import-id, sendmail, mail, slack, asv {machine,publish}, json.tool, flow stop, dmypy stop",
+      "nvidia-smi, circleci-agent, circleci tests {glob,split}, dotnet-coverage shutdown, ssh-import-id, sendmail, mail, slack, asv {machine,publish}, json.tool, flow stop, dmypy stop",
     ],
   },
 ];

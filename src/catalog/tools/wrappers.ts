@@ -2,6 +2,11 @@ import type { Tool } from "../entry.ts";
 
 export const wrapperTools: readonly Tool[] = [
   {
+    commands: ["{circleci,circleci-agent} tests run"],
+    wraps: { script: ["--command", "-c"] },
+    valued: ["--split-by", "--timings-type", "--index", "--total"],
+  },
+  {
     commands: ["xvfb-run, xwfb-run"],
     wraps: {},
     valued: ["-s", "--server-args", "-n", "--server-num", "-e", "--error-file", "-f", "--auth-file", "-w"],

@@ -1,4 +1,6 @@
 import type { Data } from "../../repo/data.ts";
+import { isOwnName } from "../../repo/own-names.ts";
+import type { Repo } from "../../repo/repo.ts";
 import type { Location } from "../../repo/source.ts";
 import { resolvePath, WORKSPACE_ROOT } from "../../trace/workspace.ts";
 
@@ -22,7 +24,7 @@ const BRINGS_OTHER_CODE =
   /\bgit\b.*\b(fetch|checkout|switch|merge|pull|apply|am|clone)\b|\bgh pr (checkout|diff)\b|download-artifact|^\.\//m;
 
 /** The checkout that leaves a job with the base branch and nothing of the change, unless its name says that it wants that. */
-export function checkoutOfBase(id: string, job: Data, event: string): Location | undefined {
+export function checkoutOfBase(id: string, job: Data, event: string, repo: Repo): Location | undefined {
   // A comment or a finished run is about a change only where the job says so. Its default checkout is then as above.
   const isAboutChange =
     (event === "issue_comment" || event === "workflow_run") &&
@@ -30,8 +32,10 @@ export function checkoutOfBase(id: string, job: Data, event: string): Location |
   const baseRef = BASE_REFS.get(isAboutChange ? "pull_request_target" : event);
   if (!baseRef || /base|main|master|before|old/i.test(id)) return undefined;
   const checkouts = checkoutsIn(job);
+  const isOwn = (name: string | undefined): boolean =>
+    name === undefined || /^\$\{\{\s*github\.repository\s*\}\}$/.test(name) || isOwnName(repo, name, job.at.path);
   const isDefault = (step: Data): boolean =>
-    baseRef.test(step.get("with", "ref")?.text() ?? "") && !step.get("with", "repository");
+    baseRef.test(step.get("with", "ref")?.text() ?? "") && isOwn(step.get("with", "repository")?.text());
   const bringsChange = job
     .get("steps")
     ?.items()

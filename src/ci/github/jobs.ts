@@ -172,7 +172,7 @@ class GitHubJob implements Job {
           ),
         ),
       calls: this.callee && this.call(this.callee, scope),
-      seesOnlyBase: checkoutOfBase(this.id, data, trigger.event),
+      seesOnlyBase: checkoutOfBase(this.id, data, trigger.event, this.use.repo),
     };
   }
 

@@ -1,3 +1,4 @@
+import picomatch from "picomatch/posix";
 import type { Data } from "../../repo/data.ts";
 import type { Repo } from "../../repo/repo.ts";
 import { display, equals, isKnown, not, type Truth, Unknown } from "../../trace/value.ts";
@@ -15,13 +16,27 @@ export interface Selection {
   readonly rules: readonly Data[];
 }
 
+/** After this many comparisons GitLab takes a pattern to match. */
+const MAX_COMPARED_FILES = 50_000;
+
+function matchesFile(pattern: string, repo: Repo): Truth {
+  const { base, glob, isGlob } = picomatch.scan(pattern);
+  if (!isGlob) return repo.kind(pattern) !== undefined;
+  // For Ruby's `fnmatch`, only `**/` crosses folders.
+  const matches = picomatch(pattern.replace(/\*\*(?!\/)/g, "*"), { dot: true });
+  let compared = 0;
+  for (const path of repo.files(base, glob.includes("**/") ? undefined : glob.split("/").length)) {
+    if (matches(path)) return true;
+    if (++compared > MAX_COMPARED_FILES) return undefined;
+  }
+  return false;
+}
+
 function exists(clause: Data, repo: Repo): Truth {
   if (clause.get("project") || clause.get("regexp")) return undefined;
-  // The answer for a deep pattern is not worth a walk of the whole tree.
-  const isCheap = (path: string): boolean => isKnown(path) && !/\$|\*|\/$/.test(path);
-  return some(
-    (clause.get("paths") ?? clause).texts().map((path) => (isCheap(path) ? repo.glob(path).length > 0 : undefined)),
-  );
+  const decide = (path: string): Truth =>
+    isKnown(path) && !/\$|\/$/.test(path) ? repo.remember(exists, path, () => matchesFile(path, repo)) : undefined;
+  return some((clause.get("paths") ?? clause).texts().map(decide));
 }
 
 function applies(rule: Data, context: Context, repo: Repo): Truth {

@@ -31,7 +31,7 @@ export interface Stage {
 const JUDGES_CHANGE = new Set(["test", "types", "lint", "format"]);
 
 /** A tolerated job still shows as red on the pull request, and so gates if its status is required. */
-function inPipeline(check: Check, { tolerated, seesOnlyBase }: Leg, isRequired: boolean): Check {
+function inPipeline(check: Check, { tolerated, seesOnlyBase }: Leg, { trigger }: JobRun, isRequired: boolean): Check {
   if (check.fate.outcome !== "gates") return check;
   if (tolerated.holds && tolerated.at && !isRequired && (tolerated.statuses?.includes(check.fate.status) ?? true)) {
     return {
@@ -43,9 +43,13 @@ function inPipeline(check: Check, { tolerated, seesOnlyBase }: Leg, isRequired: 
       }),
     };
   }
-  if (!seesOnlyBase || check.basis !== "tool" || !JUDGES_CHANGE.has(check.kind)) return check;
-  const detail = "this checkout fetches the base branch, so the change is never seen";
-  return { ...check, fate: lost({ cause: "wrong-code", at: seesOnlyBase, detail }) };
+  const at = seesOnlyBase ?? (trigger.gatesChanges ? check.onBaseSince : undefined);
+  if (!at || check.basis !== "tool" || !JUDGES_CHANGE.has(check.kind)) return check;
+  const detail = `this ${seesOnlyBase ? "checkout fetches" : "command switches to"} the base branch, so the change is never seen`;
+  const remedy = seesOnlyBase
+    ? undefined
+    : "Run the check before the switch, or put the base branch in a `git worktree`.";
+  return { ...check, fate: lost({ cause: "wrong-code", at, detail, remedy }) };
 }
 
 /** One leg of a job, run with nothing wrong. */
@@ -110,7 +114,12 @@ export class LegRun {
   }
 
   private inPipeline(check: Check): Check {
-    return inPipeline(check, this.leg, this.leg.tolerated.holds === true && this.stage.isRequired(this.run.statusName));
+    return inPipeline(
+      check,
+      this.leg,
+      this.run,
+      this.leg.tolerated.holds === true && this.stage.isRequired(this.run.statusName),
+    );
   }
 
   private complete(run: StepRun): Trace {

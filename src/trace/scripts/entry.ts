@@ -21,11 +21,11 @@ export const isTooling = (path: string): boolean => TOOLING.test(path);
 
 export const isTestFile = (path: string): boolean => /(^|\/)test[_-][^/]*$|[._-](tests?|spec)\.\w+$/.test(path);
 
+export const isAmongSamples = (path: string): boolean => /\/(_*tests?_*|spec|e2e|examples?|samples?)\//.test(path);
+
 export const lookUp = (call: Call): Trace => activity("bookkeeping", call.program, Unknown.input);
 
 export const smokeRun = (call: Call): Trace => call.check({ tool: call.program, kind: "smoke", basis: "run" });
-
-export const syntaxCheck = (call: Call): Trace => call.check({ tool: call.program, kind: "lint" });
 
 /** `npm` for `node_modules/npm/bin/npm-cli.js`, and `phpunit` for `vendor/bin/phpunit`. */
 export function installedProgram(path: string): string | undefined {

@@ -3,7 +3,7 @@ import { Arguments } from "../arguments.ts";
 import type { Call } from "../call.ts";
 import { activity, type Trace } from "../trace.ts";
 import { Unknown } from "../value.ts";
-import { installedProgram, isTooling, lookUp, smokeRun, syntaxCheck, traceAbsent } from "./entry.ts";
+import { installedProgram, isTooling, lookUp, smokeRun, traceAbsent } from "./entry.ts";
 import { purposeOf } from "./purpose.ts";
 import { traceTextFilter } from "./text-filter.ts";
 
@@ -27,7 +27,8 @@ function traceConsole(call: Call, tool: string, [command = "", ...rest]: readonl
 
 export function readPhp(call: Call): Trace {
   const args = new Arguments(call.args, { valued: ["-d", "-c", "-r", "-f", "-S", "-t", "--ri"], stopAtOperand: true });
-  if (args.has("-l", "--syntax-check")) return syntaxCheck(call);
+  // Since 8.3, PHP reads every file that it is given.
+  if (args.has("-l", "--syntax-check")) return call.check({ tool: call.program, kind: "lint" });
   if (args.has("-S")) return activity("provision", "php");
   if (args.has("-v", "--version", "-m", "-i", "--ini", "--ri")) return lookUp(call);
   const code = args.value("-r");

@@ -1,4 +1,5 @@
 import { baseName } from "../../repo/tree.ts";
+import { isAmongSamples } from "./entry.ts";
 
 /**
  * What a script says that it is for. A generator and a checker both stop on a file that is not as they expect, and
@@ -36,7 +37,6 @@ export function purposeOf(file: string | undefined, args: readonly string[]): Pu
   const command = /^\w[\w:-]*$/.exec(args[0] ?? "")?.[0] ?? "";
   const purposes = [purposeOfName(command), purposeOfName(baseName(file).replace(/\.\w+$/, ""))];
   if (purposes.includes("check")) return "check";
-  const isSample =
-    /\/(_*tests?_*|spec|e2e|examples?|samples?)\//.test(file) && !/^(gen|get[_-]|update)/.test(baseName(file));
+  const isSample = isAmongSamples(file) && !/^(gen|get[_-]|update)/.test(baseName(file));
   return purposes.includes("chore") && !isSample ? "chore" : undefined;
 }

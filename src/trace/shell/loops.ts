@@ -1,6 +1,6 @@
 import type { ArithmeticExpression, ArithmeticFor, Command, CompoundList, For, Select, While } from "unbash";
 import { isClean } from "../experiment.ts";
-import { derivedFrom, equals, isKnown, Unknown } from "../value.ts";
+import { asItems, equals, Unknown } from "../value.ts";
 import { calculate, evaluateArithmetic } from "./arithmetic.ts";
 import { runClause } from "./branches.ts";
 import { readInto } from "./builtins/variables.ts";
@@ -149,9 +149,6 @@ class Loop {
     }
   }
 }
-
-/** An unknown list is taken to have two items, which is enough to show whether an early failure survives. */
-const asItems = (field: string): string[] => (isKnown(field) ? [field] : [field, field + derivedFrom(field)]);
 
 function matchGlob(field: string, state: State, context: Context): string[] {
   const call = callFor(context, state, [], state.at);

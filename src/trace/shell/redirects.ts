@@ -1,5 +1,6 @@
 import type { HereDoc, Redirection } from "unbash";
 import { joinSources, replaceInSource, sliceSource, type Source, sourceAt } from "../../repo/source.ts";
+import type { Input } from "../call.ts";
 import { contentOf } from "../utilities/input.ts";
 import { isKnown, Unknown } from "../value.ts";
 import { isRunnerFile, mergeWrites } from "../writes.ts";
@@ -9,7 +10,7 @@ import { print, type State, updated } from "./state.ts";
 
 /** Where a command's standard streams lead, as far as they are redirected. */
 export interface Streams {
-  readonly stdin?: Source;
+  readonly stdin?: Input;
   /** An absolute path. */
   readonly stdout?: string;
   readonly appends: boolean;
@@ -43,7 +44,13 @@ export function openStreams(redirects: readonly Redirection[], expansion: Expans
     const call = callFor(context, state, [], at);
     if (redirect.type === "HereString") streams = { ...streams, stdin: sourceAt(`${target}\n`, at) };
     else if (redirect.operator === "<")
-      streams = { ...streams, stdin: sourceAt(state.writes?.get(call.resolve(target)) ?? contentOf(call, target), at) };
+      streams = {
+        ...streams,
+        stdin: {
+          ...sourceAt(state.writes?.get(call.resolve(target)) ?? contentOf(call, target), at),
+          redirectedFrom: target,
+        },
+      };
     else if (redirect.operator.includes(">") && (descriptor ?? 1) === 1 && target !== "/dev/stdout") {
       const isDescriptor = redirect.operator === ">&" && /^[\d-]+$/.test(target);
       streams = {

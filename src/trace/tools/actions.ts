@@ -1,15 +1,16 @@
 import type { Action } from "../../catalog/entry.ts";
 import type { ActionWork } from "../../ci/pipeline.ts";
+import { isOwnName } from "../../repo/own-names.ts";
 import { baseName } from "../../repo/tree.ts";
 import { parseYaml } from "../../repo/yaml.ts";
 import type { Call } from "../call.ts";
+import { splitWords } from "../runners/common/words.ts";
 import { activity, allOf, type Trace } from "../trace.ts";
 import { display, isKnown } from "../value.ts";
 import { resolvePath, WORKSPACE_ROOT } from "../workspace.ts";
 import { type Facts, testCondition } from "./conditions.ts";
 import { launch } from "./launches.ts";
 import { findAction, isCatalogued } from "./lookup.ts";
-import { splitWords } from "./patterns.ts";
 import { traceRelay } from "./relay.ts";
 import { applyEntry } from "./switches.ts";
 
@@ -32,8 +33,10 @@ export function factsOf(call: Call, work: ActionWork): Facts {
 function checkOut(call: Call, work: ActionWork, names: NonNullable<Action["checkout"]>): void {
   const repository = inputText(work, names.repository);
   // A name that is only known at run time is this repository or a fork of it.
-  const isOther = repository !== "" && isKnown(repository.slice(-1));
-  call.workspace.mount(resolvePath(WORKSPACE_ROOT, inputText(work, names.path)), isOther ? undefined : "");
+  const isOther = repository !== "" && isKnown(repository.slice(-1)) && !isOwnName(call.repo, repository, work.at.path);
+  const folder = resolvePath(WORKSPACE_ROOT, inputText(work, names.path));
+  call.workspace.mount(folder, isOther ? undefined : "");
+  call.workspace.forget(`on-base ${folder}`);
 }
 
 function traceNested(call: Call, work: ActionWork, names: NonNullable<Action["nested"]>): Trace | undefined {

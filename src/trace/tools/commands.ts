@@ -3,6 +3,7 @@ import { traceOwnProgram } from "../executable.ts";
 import { activity, type Trace } from "../trace.ts";
 import { anyTerm } from "./conditions.ts";
 import { foreignGoCommand } from "./go-run.ts";
+import { withTestMains } from "./go-test-main.ts";
 import { isBarePackage } from "./inputs.ts";
 import { isCatalogued, matchTool } from "./lookup.ts";
 import { applyEntry } from "./switches.ts";
@@ -38,5 +39,6 @@ export function traceCommand(outer: Call, match = matchTool(outer.program, outer
   const facts = new ToolFacts(outer, entry, match.args);
   const { call } = facts;
   if (entry.builds && anyTerm(entry.builds, facts).holds) call.workspace.learn("built", call.at);
-  return applyEntry({ call, entry, tool, name, facts, hasNothingToMiss: () => isBarePackage(facts) });
+  const trace = applyEntry({ call, entry, tool, name, facts, hasNothingToMiss: () => isBarePackage(facts) });
+  return entry.inputs?.operands === "go-packages" ? withTestMains(call, facts.args.words, trace) : trace;
 }

@@ -4,8 +4,8 @@ import { joinSources, sliceSource, type Source, sourceAt } from "../../repo/sour
 import { baseName } from "../../repo/tree.ts";
 import { Arguments } from "../arguments.ts";
 import type { Call } from "../call.ts";
+import { splitWords } from "../runners/common/words.ts";
 import { allOf, NOTHING, type Trace } from "../trace.ts";
-import { splitWords } from "./patterns.ts";
 
 /** A template with its inputs put in, each keeping the lines at which it is written. */
 function fill(template: string, { inputs, at }: ActionWork): Source {

@@ -15,9 +15,3 @@ function expandBraces(text: string): string[] {
 /** The names in one of the catalogue's lists, where `a, b` is two and so is `x{a,b}`. */
 export const namesIn = (list: readonly string[] = []): string[] =>
   list.flatMap((line) => line.split(", ")).flatMap(expandBraces);
-
-/** The words of a command line that is split without a shell: quotes group, and nothing expands. */
-export const splitWords = (text: string): string[] =>
-  [...text.replaceAll("\\\n", " ").matchAll(/(?:"[^"]*"|'[^']*'|\S)+/g)].map(([word]) =>
-    word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
-  );

@@ -4,12 +4,13 @@ import { orUndefined } from "../../repo/repo.ts";
 import type { Location } from "../../repo/source.ts";
 import { Arguments } from "../arguments.ts";
 import type { Call } from "../call.ts";
+import { splitWords } from "../runners/common/words.ts";
 import { display, Unknown } from "../value.ts";
 import { type Facts, parseTerm, type Setting } from "./conditions.ts";
 import { type Config, findConfig } from "./config.ts";
 import { findsNoFiles } from "./inputs.ts";
 import { matchesNoTest } from "./name-filter.ts";
-import { namesIn, splitWords } from "./patterns.ts";
+import { namesIn } from "./patterns.ts";
 
 /** A flag that a term compares with anything but a truth value, or that names a file, takes a value. */
 export const valuedFlags = memoised((entry: Tool): readonly string[] => {

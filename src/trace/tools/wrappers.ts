@@ -2,7 +2,7 @@ import type { Wrapping } from "../../catalog/entry.ts";
 import { sourceAt } from "../../repo/source.ts";
 import { Arguments, quoteForShell } from "../arguments.ts";
 import type { Call } from "../call.ts";
-import { activity, type Trace } from "../trace.ts";
+import { activity, allOf, type Trace } from "../trace.ts";
 
 import type { Match } from "./lookup.ts";
 import { applyEntry } from "./switches.ts";
@@ -53,5 +53,8 @@ export function traceWrapper(outer: Call, match: Match, wraps: Wrapping, name: s
   const facts = new ToolFacts(outer, entry, args.slice(0, args.length - command.length));
   const { call } = facts;
   const script = facts.args.value(...(wraps.script ?? []));
-  return applyEntry({ call, entry, tool, name, facts }, () => start(call, tool, command, script, wraps));
+  const use = { call, entry, tool, name, facts };
+  const launch = (): Trace => start(call, tool, command, script, wraps);
+  // One such as valgrind has a verdict of its own, beside that of the command that it watches.
+  return entry.kind && command.length > 0 ? allOf([launch(), applyEntry(use)]) : applyEntry(use, launch);
 }

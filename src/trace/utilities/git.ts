@@ -5,6 +5,7 @@ import { type Loss, lost } from "../fate.ts";
 import { activity, type Trace } from "../trace.ts";
 import { derivedFrom, Unknown } from "../value.ts";
 import { WORKSPACE_ROOT } from "../workspace.ts";
+import { noteRevision } from "./git-base.ts";
 
 const LOOK_UPS = new Set([
   "rev-parse",
@@ -76,6 +77,7 @@ const git: Reader = (outer) => {
   const [subcommand = "", ...rest] = global.operands;
   const args = new Arguments(rest, { valued: ["-b", "--branch", "--depth", "-m", "--filter", "--source"] });
   const { workspace, at } = call;
+  noteRevision(call, subcommand, args);
   switch (subcommand) {
     case "diff":
     case "diff-index":
@@ -158,6 +160,7 @@ const gh: Reader = (call) => {
     });
   }
   if (action === "download" || action === "clone") call.workspace.learn("generated", call.at);
+  if (topic === "pr" && action === "checkout") call.workspace.forget(`on-base ${call.workspace.checkoutOf(call.cwd)}`);
   const status = ownStatus(call);
   if (status) return status;
   const readsAuthorText = topic === "pr" && action === "view" && call.args.some((arg) => /\b(labels|body)\b/.test(arg));

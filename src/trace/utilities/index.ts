@@ -3,6 +3,7 @@ import { fileReaders } from "./files.ts";
 import { gitReaders } from "./git.ts";
 import { httpReaders } from "./http.ts";
 import { launcherReaders } from "./launchers.ts";
+import { readPsql } from "./psql.ts";
 import { shellReaders } from "./shells.ts";
 import { systemReaders } from "./system.ts";
 import { readTest } from "./test.ts";
@@ -16,6 +17,7 @@ export const utilityReaders: Readers = {
   ...gitReaders,
   ...launcherReaders,
   ...shellReaders,
+  psql: readPsql,
   test: readTest,
   "[": readTest,
 };

@@ -2,7 +2,7 @@ import { sourceAt } from "../../repo/source.ts";
 import { Arguments } from "../arguments.ts";
 import type { Call, Reader, Readers } from "../call.ts";
 import { activity, allOf, failingWith, ignoring, NOTHING, type Trace } from "../trace.ts";
-import { derivedFrom, isKnown, Unknown } from "../value.ts";
+import { asItems, derivedFrom, isKnown, Unknown } from "../value.ts";
 import { contentOf, inputOf } from "./input.ts";
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
@@ -59,10 +59,10 @@ const xargs: Reader = (call) => {
   if (args.words.length === 0) return { ...NOTHING, stdout: input && `${input.replace(/\s+/g, " ")}\n` };
   if (input === "" && (placeholder !== undefined || args.has("-r", "--no-run-if-empty"))) return NOTHING;
   const item = isKnown(input) && !input.includes("\n") ? input : derivedFrom(input);
-  const isMany = item === Unknown.repository && !args.has("-n", "--max-args", "-L");
+  const isMany = item === Unknown.repository && !args.has("-L") && args.value("-n", "--max-args") !== "1";
   const argv =
     placeholder === undefined
-      ? [...args.words, ...(isMany ? [item, item] : item.split(/\s+/).filter(Boolean))]
+      ? [...args.words, ...(isMany ? asItems(item) : item.split(/\s+/).filter(Boolean))]
       : args.words.map((word) => word.replaceAll(placeholder, item));
   return failingWith(call.run(argv, { stdin: sourceAt("", call.at) }), 123);
 };
@@ -90,9 +90,9 @@ const find: Reader = (call) => {
   args.forEach((arg, start) => {
     if (arg !== "-exec" && arg !== "-execdir") return;
     const end = args.findIndex((word, index) => index > start && (word === ";" || word === "+"));
-    const trace = call.run(
-      args.slice(start + 1, end < 0 ? undefined : end).map((word) => word.replaceAll("{}", found)),
-    );
+    const command = args.slice(start + 1, end < 0 ? undefined : end);
+    const files = args[end] === "+" ? asItems(found) : [found];
+    const trace = call.run(command.flatMap((word) => (word === "{}" ? files : word.replaceAll("{}", found))));
     // Followed by another test or action, the command is a filter, and what find prints may carry the verdict.
     const isFilter = trace.question !== undefined || (end > 0 && end < args.length - 1);
     const detail = "`find -exec … \\;` succeeds whatever the command returns";

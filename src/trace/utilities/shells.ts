@@ -1,24 +1,13 @@
 import { sourceAt } from "../../repo/source.ts";
-import type { Call, Reader, Readers, ShellOptions } from "../call.ts";
+import type { Reader, Readers, ShellOptions } from "../call.ts";
 import { readOptions } from "../shell/builtins/settings.ts";
-import { lost } from "../fate.ts";
-import { activity, allOf, type Trace } from "../trace.ts";
+import { activity } from "../trace.ts";
 import { display, isKnown, knownParts, originsOf, Unknown } from "../value.ts";
+import { checkFirstFile } from "./first-file.ts";
 import { contentOf, INLINE_FILE } from "./input.ts";
 
 /** A download that is handed straight to a shell is an installer. */
 const isDownload = (text: string): boolean => originsOf(text) === Unknown.fetched && text.trim().length === 1;
-
-/** `-n` reads one script, and takes any others as that script's arguments. */
-function syntaxCheck(call: Call, files: readonly string[]): Trace {
-  const first = call
-    .with({ argv: [call.program, "-n", ...files.slice(0, 1)] })
-    .check({ tool: call.program, kind: "lint" });
-  if (files.length < 2 && !files[0]?.includes("*")) return first;
-  const detail = `\`${call.program} -n\` reads only the first file, and takes the others as its arguments`;
-  const fate = lost({ cause: "no-input", at: call.at, detail, remedy: "Run it once for each file." });
-  return allOf([first, call.with({ argv: [...call.argv, "…"] }).check({ tool: call.program, kind: "lint", fate })]);
-}
 
 const shell =
   (dialect: ShellOptions["dialect"]): Reader =>
@@ -27,7 +16,7 @@ const shell =
     const options = { dialect, errexit: changes.errexit, pipefail: changes.pipefail };
     const [first, ...rest] = words;
     if (call.args.includes("--version")) return activity("bookkeeping", call.program);
-    if (letters.includes("n")) return syntaxCheck(call, words);
+    if (letters.includes("n")) return checkFirstFile(call, "-n", words);
 
     if (letters.includes("c") || letters.includes("s") || first === undefined) {
       const isInline = letters.includes("c");

@@ -42,6 +42,15 @@ describeLaunches("a Python script", {
     ["call", "subprocess.call(['pytest'])", DROPPED],
     ["check_call", "from subprocess import check_call as go\ngo('pytest -x'.split())", "gates"],
     ["Popen and wait", "subprocess.Popen(['pytest']).wait()", DROPPED],
+    ["Popen without a wait", "p = subprocess.Popen(['pytest'])\nsys.exit(p.returncode)", DROPPED],
+    ["Popen in a block", "with subprocess.Popen(['pytest']) as p:\n    pass\nsys.exit(p.returncode)", "gates"],
+    ["Popen read inside its block", "with subprocess.Popen(['pytest']) as p:\n    sys.exit(p.returncode)", DROPPED],
+    ["Popen entered later", "p = subprocess.Popen(['pytest'])\nwith p:\n    pass\nsys.exit(p.returncode)", "gates"],
+    [
+      "Popen polled",
+      "p = subprocess.Popen(['pytest'])\nwhile p.poll() is None:\n    pass\nsys.exit(p.returncode)",
+      "gates",
+    ],
     [
       "Popen and a test",
       "p = subprocess.Popen(['pytest'])\np.communicate()\nif p.returncode != 0:\n    raise RuntimeError('no')",
@@ -224,7 +233,7 @@ describe("what a Python script is", () => {
     [
       "a model's verdict",
       "import openai\nr = openai.OpenAI().responses.create(input='?')\nsys.exit('PASS' not in r.output_text)",
-      ["review/model gates"],
+      ["review/model gates", "assertion/model gates"],
     ],
     [
       "a relay",

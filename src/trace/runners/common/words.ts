@@ -9,7 +9,7 @@ const QUOTING = /\\([^])|'([^']*)'|"((?:[^"\\]|\\[^])*)"/g;
 
 /** Splits a command that no shell sees, as Python's `shlex.split` does: `|`, `&&` and `$X` are ordinary text. */
 export const splitWords = (command: string): string[] =>
-  (command.match(WORD) ?? []).map((word) =>
+  (command.replaceAll("\\\n", " ").match(WORD) ?? []).map((word) =>
     word.replace(
       QUOTING,
       (_, escaped?: string, single?: string, double?: string) =>

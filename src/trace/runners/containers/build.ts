@@ -1,6 +1,6 @@
 import { Arguments } from "../../arguments.ts";
 import type { Call, Env } from "../../call.ts";
-import { activity, allOf, type Check, type Trace } from "../../trace.ts";
+import { activity, allOf, type Check, NOTHING, skipping, type Trace } from "../../trace.ts";
 import { isKnown } from "../../value.ts";
 import { JobMemory } from "../common/job-memory.ts";
 import { missingFile, unknownTask } from "../common/subcommands.ts";
@@ -51,6 +51,18 @@ export const onlyVerdicts = ({ checks }: Trace): Trace => ({
   activities: [],
 });
 
+/** BuildKit leaves out a stage that the last does not need. Its checks are missed unless the pipeline builds targets too. */
+function otherStages(call: Call, plan: ImageBuild): Trace[] {
+  const pipeline = call.repo.source(call.at.path)?.text ?? "";
+  return plan.unneeded().map(({ stage: { name }, trace }) => {
+    if (call.env.get("DOCKER_BUILDKIT") === "0") return onlyVerdicts(trace);
+    if (/\btarget\b/.test(pipeline)) return NOTHING;
+    const detail = `the last stage does not need ${name ? `the stage \`${name}\`` : "its stage"}, so the build leaves that out`;
+    const remedy = `Build it too, with \`--target ${name ?? "STAGE"}\`.`;
+    return skipping(onlyVerdicts(trace), { cause: "unreachable", at: call.at, detail, remedy });
+  });
+}
+
 /** The build as a package check, with the checks of its `RUN` lines. */
 export function traceImageBuild(call: Call, request: BuildRequest, tags: readonly string[], pushes: boolean): Trace {
   const { context, file = `${context}/Dockerfile`, target } = request;
@@ -64,7 +76,7 @@ export function traceImageBuild(call: Call, request: BuildRequest, tags: readonl
   const image = plan.image(target);
   if (!image) return allOf([itself, unknownTask(call, "build stage", target ?? "")]);
   for (const tag of tags) tagImage(call, tag, image);
-  return allOf([itself, onlyVerdicts(plan.trace())]);
+  return allOf([itself, onlyVerdicts(plan.trace()), ...(target ? [] : otherStages(call, plan))]);
 }
 
 /** https://docs.docker.com/reference/cli/docker/buildx/build/ */

@@ -1,11 +1,20 @@
 import { Arguments } from "../../arguments.ts";
 import type { Call } from "../../call.ts";
-import { activity, allOf, doubting, ignoring, type Trace } from "../../trace.ts";
+import { activity, allOf, type Trace } from "../../trace.ts";
 import { missingFile, traceSubcommand, unknownTask } from "../common/subcommands.ts";
 import { splitWords } from "../common/words.ts";
 import { onlyVerdicts, traceImageBuild } from "./build.ts";
 import { ComposeProject } from "./compose-project.ts";
-import { detached, execute, isDetached, parseRunOptions, start, withEntrypoint, withOptions } from "./run.ts";
+import {
+  detached,
+  execute,
+  isDetached,
+  parseRunOptions,
+  start,
+  unawaited,
+  withEntrypoint,
+  withOptions,
+} from "./run.ts";
 
 const GLOBAL_VALUED = `-f --file -p --project-name --project-directory --profile --env-file --ansi --progress --parallel
   --log-level`.split(/\s+/);
@@ -22,17 +31,8 @@ function prerequisites(project: ComposeProject, services: readonly string[]): Tr
 }
 
 function dropped({ call }: ComposeProject, service: string, trace: Trace, decider: string | undefined): Trace {
-  const { at } = call;
-  if (/ExitCode|\b(docker|compose) wait\b/.test(call.repo.source(at.path)?.text ?? "")) {
-    return doubting(trace, {
-      code: "verdict-from-output",
-      at,
-      detail: `the status of \`${service}\` may be read from its container later`,
-    });
-  }
-  return ignoring(trace, {
+  return unawaited(call, service, trace, {
     cause: "status-dropped",
-    at,
     detail: `\`compose up\` ${decider === undefined ? "succeeds" : `ends with the status of \`${decider}\``} whatever the service \`${service}\` exits with`,
     remedy: `Add \`--exit-code-from ${service}\`, or use \`compose run ${service}\`.`,
   });
@@ -85,11 +85,17 @@ export function traceCompose(call: Call, line: readonly string[]): Trace {
     up(_, words) {
       const args = new Arguments(words, { valued: VALUED });
       if (args.has("--no-start")) return activity("provision", "docker");
-      return isDetached(args) || args.has("--wait") ? detached(call) : inProject((project) => up(project, args));
+      if (!isDetached(args) && !args.has("--wait")) return inProject((project) => up(project, args));
+      // Services that start because the whole project does are not what the step is there for.
+      const named = args.has("--wait") ? [] : args.words;
+      const work =
+        named.length > 0 ? inProject((project) => allOf(named.map((name) => traceService(project, name)))) : undefined;
+      return detached(call, named[0], work);
     },
     run(_, words) {
       const args = parseRunOptions(words);
-      return isDetached(args) ? detached(call) : inProject((project) => run(project, call, args));
+      const trace = inProject((project) => run(project, call, args));
+      return isDetached(args) ? detached(call, args.words[0], trace) : trace;
     },
     exec: (_, words) => execute(call, words, (name) => ComposeProject.find(call, global)?.imageOf(name)),
     build: (_, words) => inProject((project) => build(project, new Arguments(words, { valued: VALUED }))),

@@ -67,6 +67,17 @@ export class ImageBuild {
     return allOf(this.runs.map((run) => run()));
   }
 
+  /** What the `RUN` lines of each stage that has not been needed would do. */
+  unneeded(): { stage: Stage; trace: Trace }[] {
+    return this.file.stages
+      .filter((stage) => !this.built.has(stage))
+      .map((stage) => {
+        const before = this.runs.length;
+        this.stage(stage);
+        return { stage, trace: allOf(this.runs.splice(before).map((run) => run())) };
+      });
+  }
+
   private stageNamed(name: string, before: number): Stage | undefined {
     return this.file.stages
       .slice(0, before)

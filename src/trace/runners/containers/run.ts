@@ -1,11 +1,12 @@
 import { baseName } from "../../../repo/tree.ts";
 import { Arguments } from "../../arguments.ts";
 import type { Call } from "../../call.ts";
+import type { Loss } from "../../fate.ts";
 import { isOnlyQuery } from "../../tools/uncatalogued.ts";
-import { activity, type Trace, via } from "../../trace.ts";
+import { activity, allOf, doubting, ignoring, NOTHING, type Trace, via } from "../../trace.ts";
 import { display, isKnown } from "../../value.ts";
 import { JobMemory } from "../common/job-memory.ts";
-import { findImage } from "./build.ts";
+import { findImage, onlyVerdicts } from "./build.ts";
 import { changed, type Container, FOREIGN_CONTAINER, inside, readBind, readVariables } from "./container.ts";
 import type { Image } from "./image.ts";
 
@@ -93,16 +94,28 @@ function create(call: Call, line: readonly string[]): { args: Arguments; image: 
 export const isDetached = (args: Arguments): boolean =>
   args.has("-d", "--detach") && args.value("--detach") !== "false";
 
-/** A container that is left running, which later commands may probe. */
-export function detached({ workspace, at }: Call): Trace {
-  workspace.learn("started", at);
-  return activity("provision", "docker");
+/** docker does not pass on the status of `container`, although the pipeline may ask for it later. */
+export function unawaited(call: Call, container: string, trace: Trace, loss: Omit<Loss, "at">): Trace {
+  const { at } = call;
+  if (trace.checks.length === 0 || !/ExitCode|\b(docker|compose) wait\b/.test(call.repo.source(at.path)?.text ?? ""))
+    return ignoring(trace, { ...loss, at });
+  const detail = `the status of \`${display(container)}\` may be read from its container later`;
+  return doubting(trace, { code: "verdict-from-output", at, detail });
+}
+
+/** A container that is left running, which later commands may probe. `work` is what it was given to do. */
+export function detached(call: Call, container = "", work = NOTHING): Trace {
+  call.workspace.learn("started", call.at);
+  const detail = "with `--detach`, docker returns as soon as the container has started";
+  const loss = { cause: "background", detail, remedy: "Leave out `-d`." } as const;
+  return allOf([activity("provision", "docker"), unawaited(call, container, onlyVerdicts(work), loss)]);
 }
 
 /** https://docs.docker.com/reference/cli/docker/container/run/ */
 export function traceRun(call: Call, line: readonly string[]): Trace {
   const { args, image, command } = create(call, line);
-  return isDetached(args) ? detached(call) : start(call, image, command);
+  const trace = start(call, image, command);
+  return isDetached(args) ? detached(call, args.words[0], trace) : trace;
 }
 
 export function traceCreate(call: Call, line: readonly string[]): Trace {
@@ -125,8 +138,8 @@ export function traceStart(call: Call, line: readonly string[]): Trace {
 export function execute(call: Call, line: readonly string[], find: (name: string) => Container | undefined): Trace {
   const args = parseRunOptions(line);
   const [name = "", ...command] = args.words;
-  if (isDetached(args)) return detached(call);
-  return inside(call, withOptions(call, find(name) ?? FOREIGN_CONTAINER, args), (inner) => inner.run(command));
+  const trace = inside(call, withOptions(call, find(name) ?? FOREIGN_CONTAINER, args), (inner) => inner.run(command));
+  return isDetached(args) ? detached(call, name, trace) : trace;
 }
 
 export const traceExec = (call: Call, line: readonly string[]): Trace =>

@@ -1,5 +1,5 @@
 import { display, Unknown } from "../../value.ts";
-import { isTooling } from "../entry.ts";
+import { isAmongSamples, isTestFile, isTooling } from "../entry.ts";
 import type { Run } from "./run.ts";
 import { type Args, type Opaque, opaque, unite, type Value } from "./values.ts";
 
@@ -32,6 +32,15 @@ export function parsed(run: Run, origin: string): Value {
   return opaque(origin, "%parsed");
 }
 
+/** A test or example of the product, or a client of a server that it runs, gets answers that are under test and no judge's. */
+function triesProduct({ product, study }: Run): boolean {
+  const { file = "", source } = study.entry;
+  const isSample = isTestFile(file) || isAmongSamples(file);
+  return (
+    product.isLoaded && !isTooling(file) && (isSample || /\b(localhost|127\.0\.0\.1|0\.0\.0\.0)\b/.test(source.text))
+  );
+}
+
 /** The origin of what a client of a model or of the network returns; undefined for any other library. */
 export function callLibrary(run: Run, callee: Opaque, { values, named, at }: Args): string | undefined {
   const { path = "", origin } = callee;
@@ -41,8 +50,7 @@ export function callLibrary(run: Run, callee: Opaque, { values, named, at }: Arg
     .map((value) => run.text(value))
     .join(" ");
   if (MODEL_SDK.test(path) ? MODEL_REQUEST.test(path) : MODEL_ENDPOINT.test(address)) {
-    // A script that runs the product gets its answers from the service under test, and not from a judge.
-    if (run.product.isLoaded && !isTooling(run.study.entry.file ?? "")) return Unknown.product;
+    if (triesProduct(run)) return Unknown.product;
     run.study.seen.model ??= { path: display(path.replaceAll("()", "")), at };
     return Unknown.model;
   }

@@ -78,14 +78,16 @@ function isGuard({ seen, purpose }: Study, { origin, isRaised, isAsserted, isAft
 const isWorker = ({ seen, purpose }: Study): boolean =>
   purpose !== "check" && (purpose === "chore" || seen.publishes || seen.signsIn);
 
+function modelRequest(study: Study): Trace[] {
+  if (!study.seen.model) return [];
+  const { path, at } = study.seen.model;
+  const because = { at, detail: `the script asks a language model through \`${path}\`` };
+  return [via(study.ownCheck({ tool: study.language.tool, kind: "review", basis: "model", because }), at, path)];
+}
+
 function assertions(study: Study): Trace[] {
   const { seen, entry, language } = study;
   const found = new Map<Basis, Trace>();
-  if (seen.model) {
-    const { path, at } = seen.model;
-    const because = { at, detail: `the script asks a language model through \`${path}\`` };
-    found.set("model", via(study.ownCheck({ tool: language.tool, kind: "review", basis: "model", because }), at, path));
-  }
   for (const failure of seen.failures) {
     const { origin, at, isRaised } = failure;
     const basis = basisOf(origin);
@@ -170,7 +172,7 @@ export function judge(study: Study, launched: Trace): Trace {
     );
   }
   seen.publishes ||= launched.activities.some(({ role }) => role === "publish");
-  const own = assertions(study);
+  const own = [...modelRequest(study), ...assertions(study)];
   // A release helper imports the product for its version, and a checker formats what it compares.
   const isIncidental = (check: Check): boolean =>
     isQuestion(study, check) ||

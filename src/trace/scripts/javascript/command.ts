@@ -3,7 +3,8 @@ import type { Call } from "../../call.ts";
 import { runPackageScript } from "../../runners/node/scripts.ts";
 import { traceTool } from "../../tools/index.ts";
 import type { Trace } from "../../trace.ts";
-import { installedProgram, lookUp, syntaxCheck, traceFile, traceInline } from "../entry.ts";
+import { checkFirstFile } from "../../utilities/first-file.ts";
+import { installedProgram, lookUp, traceFile, traceInline } from "../entry.ts";
 import { findModule } from "./modules.ts";
 import defer * as javascript from "./script.ts";
 
@@ -22,7 +23,7 @@ export function readNode(call: Call): Trace {
   if (args.has("-v", "--version", "-h", "--help")) return lookUp(call);
   const tests = args.has("--test") ? traceTool(call.with({ argv: ["node", ...testFlagFirst(call.args)] })) : undefined;
   if (tests) return tests;
-  if (args.has("-c", "--check")) return syntaxCheck(call);
+  if (args.has("-c", "--check")) return checkFirstFile(call, "--check", args.words);
   const task = args.value("--run");
   if (task !== undefined) return runPackageScript(call, task, args.words);
   const printed = args.value("-p", "--print", "-pe");

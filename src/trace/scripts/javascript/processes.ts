@@ -65,22 +65,37 @@ const resultFields = (run: Run, { status, failed, stdout }: Process): Record<str
 const resultOf = (run: Run, process: Process): Bag =>
   instance("Result", resultFields(run, process), run.originOf([process.stdout]));
 
-/** A child process, whose listeners for its end run once the present code has. */
+/** A child process, whose listeners for its end run once the present code has. Until then it has no `exitCode`. */
 function childOf(run: Run, process: Process): Bag {
-  const listen = (events: RegExp, values: readonly Value[], self: () => Value): Value =>
+  const end = (): Value => {
+    run.setField(child, "exitCode", process.status);
+    return process.status;
+  };
+  const listen = (events: RegExp, values: () => Value[], self: () => Value): Value =>
     native((_, args) => {
-      if (events.test(run.text(argument(args, 0)))) run.defer(() => apply(run, argument(args, 1), values, args));
+      if (events.test(run.text(argument(args, 0)))) run.defer(() => apply(run, argument(args, 1), values(), args));
       return self();
     });
-  const stream: Bag = instance("Stream", { on: listen(/^data$/, [process.stdout], () => stream) });
-  const on = listen(/^(close|exit)$/, [process.status, NIL], () => child);
+  const stream: Bag = instance("Stream", {
+    on: listen(
+      /^data$/,
+      () => [process.stdout],
+      () => stream,
+    ),
+  });
+  const on = listen(
+    /^(close|exit)$/,
+    () => [end(), NIL],
+    () => child,
+  );
   const child: Bag = instance("ChildProcess", {
     on,
     once: on,
     addListener: on,
     stdout: stream,
     stderr: stream,
-    exitCode: process.status,
+    exitCode: NIL,
+    "%end": native(end),
   });
   return child;
 }
@@ -236,7 +251,8 @@ export const PROCESS_CALLS: Readonly<Record<string, Model>> = {
   "child_process.execFile": withCallback("file"),
   "events.once": (run, args) => {
     const emitter = argument(args, 0);
-    return list([(emitter.type === "bag" ? run.field(emitter, "exitCode") : undefined) ?? run.derive(emitter)]);
+    const end = emitter.type === "bag" ? run.field(emitter, "%end") : undefined;
+    return list([end ? apply(run, end, [], args) : run.derive(emitter)]);
   },
   "execa execa.execa execa.$": commandTag("execa", false),
   "execa.sync execa.execaSync execa.$.sync": commandTag("execa", true),

@@ -3,7 +3,8 @@ import { baseName } from "../../../repo/tree.ts";
 import { Arguments } from "../../arguments.ts";
 import type { Call } from "../../call.ts";
 import { activity, type Trace } from "../../trace.ts";
-import { lookUp, syntaxCheck, traceAbsent } from "../entry.ts";
+import { checkFirstFile } from "../../utilities/first-file.ts";
+import { lookUp, traceAbsent } from "../entry.ts";
 import { traceTextFilter } from "../text-filter.ts";
 import { tracePerl } from "./script.ts";
 
@@ -13,7 +14,7 @@ const TEST_HARNESS = /\b(Test2?::(More|Simple|Most|Harness|V0)|TAP::Harness)\b/;
 export function readPerl(call: Call): Trace {
   const plain = call.args.map((arg) => arg.replace(/^(-[0-9anplw]*[iCV])[.:~\w].*/, "$1"));
   const args = new Arguments(plain, { valued: ["-e", "-E", "-I", "-M", "-m", "-F"], stopAtOperand: true });
-  if (args.has("-c")) return syntaxCheck(call);
+  if (args.has("-c")) return checkFirstFile(call, "-c", args.words);
   if (args.has("-v", "-V", "--version")) return lookUp(call);
   if (args.has("-S")) return call.run(args.words);
   const lines = args.values("-e", "-E");

@@ -143,12 +143,14 @@ function withStatement(piece: Piece, context: Context): Node {
       }
       // What the body raises comes out of the manager's `yield`, and so meets the handlers round that.
       const attempt = context.managers.get(part(manager, 0).text);
+      const process = /\bPopen\(/.test(manager.text) ? target : manager.name === "VariableName" ? manager : undefined;
+      const waiting = process && intrinsic("%leave", [expression(process)], at);
       // A manager that changes the folder changes it back.
       return holding(intrinsic("os.getcwd", [], at), at, (folder) => ({
         kind: "try",
         body: sequence([assignment(target ? withTarget(target) : NULL, expression(manager)), inner]),
         handlers: attempt ? tryStatement(attempt, context).handlers : [],
-        finally: /\b(chdir|cd)\(/.test(manager.text) ? intrinsic("os.chdir", [folder], at) : undefined,
+        finally: /\b(chdir|cd)\(/.test(manager.text) ? intrinsic("os.chdir", [folder], at) : waiting,
       }));
     },
     body(named(piece, "Body"), context),

@@ -6,6 +6,7 @@ import type { Process, Run } from "../engine/run.ts";
 import {
   type Args,
   argument,
+  type Bag,
   FALSE,
   instance,
   list,
@@ -41,18 +42,21 @@ export function launchWith(
 const launchFirst = (run: Run, args: Args, dropped: string, shell = false, captured = false): Process =>
   launchWith(run, args, [run.option(args, "args") ?? argument(args, 0)], dropped, shell, captured);
 
-function processObject(run: Run, process: Process): Value {
+function completed({ status, stdout }: Process, more: Record<string, Value>): Bag {
+  return instance("Process", { returncode: status, stdout, stderr: stdout, ...more });
+}
+
+/** A process that goes on beside the script. Its `returncode` is `None` until the script has waited for it. */
+function running(run: Run, process: Process): Value {
   const { status, stdout } = process;
-  const fields = {
-    returncode: status,
-    stdout,
-    stderr: stdout,
-    wait: native(() => status),
-    poll: native(() => status),
-    communicate: native(() => list([stdout, stdout])),
-    check_returncode: native((_, { at }) => raiseIfFailed(run, process, at)),
-  };
-  return instance("Process", fields);
+  const waiting = (result: Value): Value =>
+    native(() => {
+      run.setField(self, "returncode", status);
+      return result;
+    });
+  const methods = { wait: waiting(status), poll: waiting(status), communicate: waiting(list([stdout, stdout])) };
+  const self = completed(process, { returncode: NIL, ...methods });
+  return self;
 }
 
 const checked =
@@ -117,16 +121,24 @@ export const PROCESS_CALLS: Readonly<Record<string, Model>> = {
       "`subprocess.run` has no `check=True`, and its `returncode` never becomes the script's status",
     );
     run.branch(run.option(args, "check") ?? FALSE, () => raiseIfFailed(run, process, args.at));
-    return processObject(run, process);
+    return completed(process, { check_returncode: native((_, { at }) => raiseIfFailed(run, process, at)) });
   },
   "subprocess.call": (run, args) => launchFirst(run, args, unused("subprocess.call")).status,
   "subprocess.check_call": checked("status"),
   "subprocess.check_output": checked("stdout"),
   "subprocess.Popen": (run, args) =>
-    processObject(run, launchFirst(run, args, "the `returncode` of this `Popen` never becomes the script's status")),
-  "asyncio.create_subprocess_exec": (run, args) =>
-    processObject(run, launchWith(run, args, args.values, unused("wait"))),
-  "asyncio.create_subprocess_shell": (run, args) => processObject(run, launchFirst(run, args, unused("wait"), true)),
+    running(
+      run,
+      launchFirst(run, args, "the status of this `Popen` is not waited for, or never becomes the script's own"),
+    ),
+  // The end of a `with` block.
+  "%leave": (run, args) => {
+    const manager = argument(args, 0);
+    const isProcess = manager.type === "bag" && manager.lineage.includes("Process");
+    return isProcess ? callMethod(run, manager, "wait", { values: [], at: args.at }) : NIL;
+  },
+  "asyncio.create_subprocess_exec": (run, args) => running(run, launchWith(run, args, args.values, unused("wait"))),
+  "asyncio.create_subprocess_shell": (run, args) => running(run, launchFirst(run, args, unused("wait"), true)),
   "subprocess.getoutput os.popen": (run, args) =>
     launchFirst(run, args, "only its output is read, and not its status", true, true).stdout,
   "subprocess.getstatusoutput": (run, args) => {

@@ -1,7 +1,8 @@
 import { Arguments } from "../../arguments.ts";
 import type { Call } from "../../call.ts";
 import type { Trace } from "../../trace.ts";
-import { lookUp, type ScriptTracer, syntaxCheck, traceFile, traceInline } from "../entry.ts";
+import { checkFirstFile } from "../../utilities/first-file.ts";
+import { lookUp, type ScriptTracer, traceFile, traceInline } from "../entry.ts";
 import { traceTextFilter } from "../text-filter.ts";
 import { traceRuby } from "./script.ts";
 
@@ -14,7 +15,7 @@ export function readRuby(call: Call): Trace {
   const inFolder = call.with({ cwd: args.value("-C") });
   const lines = args.values("-e");
   const trace: ScriptTracer = (caller, entry) => traceRuby(caller, entry, args.values("-I"), args.values("-r"));
-  if (args.has("-c")) return syntaxCheck(call);
+  if (args.has("-c")) return checkFirstFile(call, "-c", args.words);
   if (args.has("-S")) return inFolder.run(words);
   if (lines.length > 0 && args.has("-n", "-p", "-i")) return traceTextFilter(inFolder, lines.join("\n"), words);
   if (lines.length > 0) return traceInline(inFolder, lines.join("\n"), words, trace);

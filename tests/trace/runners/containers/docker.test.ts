@@ -30,9 +30,16 @@ traced("docker build", [
   ["docker build .", image("RUN <<END\npytest\ntrue\nEND"), [BUILT, "pytest lost sequence"]],
   ["docker build .", image('SHELL ["bash", "-o", "pipefail", "-c"]\nRUN pytest | cat'), [BUILT, "pytest gates"]],
   ["docker build --build-arg T=pytest .", image("ARG T=true\nRUN $T"), [BUILT, "pytest gates"]],
-  ["docker build .", STAGES, [BUILT]],
+  ["docker build .", STAGES, [BUILT, "pytest never_runs unreachable"]],
+  ["DOCKER_BUILDKIT=0 docker build .", STAGES, [BUILT, "pytest gates"]],
+  ["docker build --target base .", STAGES, [BUILT]],
+  [
+    "docker build .",
+    image("FROM base AS test\nRUN pytest\nFROM base\nCOPY --from=test /app/log ."),
+    [BUILT, "pytest gates"],
+  ],
   ["docker buildx build --target test .", STAGES, [BUILT, "pytest gates"]],
-  ["docker buildx build --push .", STAGES, []],
+  ["docker buildx build --push .", image(""), []],
 ]);
 
 const compose = (more = "") => ({
@@ -49,6 +56,11 @@ traced("docker compose", [
   ["docker compose up", compose("    profiles: [ci]"), []],
   ["docker compose run --rm tests ci/test.sh", compose(), ["pytest lost sequence"]],
   ["docker compose exec -T tests mypy .", compose(), ["mypy gates"]],
+  ["docker compose run -d tests", compose(), ["pytest lost background"]],
+  ["docker compose up -d tests", compose(), ["pytest lost background"]],
+  ["docker compose up -d db", compose(), []],
+  ["docker compose exec -d tests mypy .", compose(), ["mypy lost background"]],
+  ["docker run --detach python pytest", {}, ["pytest lost background"]],
   ["docker compose build", compose(), [BUILT]],
   ["docker compose run tests", {}, ["docker untraced missing-file"]],
 ]);
