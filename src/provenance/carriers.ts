@@ -10,7 +10,8 @@ export interface Mark {
 }
 
 export interface FileEvidence {
-  /** Holds only the commits that change the fix's files. */
+  /** Whether a commit changes any of the fix's files. */
+  readonly overlaps: (commit: Commit) => boolean;
   readonly likeness: ReadonlyMap<string, Likeness>;
   /** Commits in which those files are as they were before the fix. */
   readonly undone: ReadonlySet<string>;
@@ -84,13 +85,13 @@ export class Carriers {
   }
 
   private revertMatch(commit: Commit, carrier: Mark): Match | undefined {
-    const { likeness, undone } = this.files;
+    const { likeness, undone, overlaps } = this.files;
     const said = this.undoes(commit, this.carriers);
     if (said === "message") return said;
     if (likeness.get(commit.id) === "inverse") return "patch";
     // A copy that was adapted to other files leaves these as they were.
-    const isInThoseFiles = carrier.matchedBy === "ancestry" || likeness.has(carrier.commit.id);
-    return isInThoseFiles && undone.has(commit.id) ? "content" : said;
+    if (undone.has(commit.id) && overlaps(carrier.commit)) return "content";
+    return said && (overlaps(commit) || !overlaps(carrier.commit)) ? said : undefined;
   }
 
   /** Whether a commit says that it reverts one of the marks, or the merge that brought one in. */
@@ -120,7 +121,10 @@ export class Carriers {
     if (likeness === "same") return "patch";
     const saysBackport = SAYS_BACKPORT.test(message);
     if (saysBackport && (message.replace(BLAME, "").match(/\b[\da-f]{7,64}\b/g) ?? []).some(isKnown)) return "mention";
-    const isRelated = saysBackport || isFixBackport || likeness !== undefined;
-    return reapplied ?? (this.isTopicUnique && isRelated && topicOf(subject) === this.topic ? "subject" : undefined);
+    const isNamesake = this.isTopicUnique && topicOf(subject) === this.topic;
+    return (
+      reapplied ??
+      (isNamesake && (saysBackport || isFixBackport || this.files.overlaps(commit)) ? "subject" : undefined)
+    );
   }
 }

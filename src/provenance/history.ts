@@ -1,7 +1,10 @@
+import { memoised } from "../collections.ts";
 import { gitLines } from "../repo/revisions.ts";
 
 export interface Commit {
   readonly id: string;
+  /** Its place in an order in which parents come before their children. */
+  readonly position: number;
   readonly parents: readonly string[];
   /** When it was committed, in seconds. */
   readonly time: number;
@@ -15,7 +18,7 @@ export const isoTime = (seconds: number): string => new Date(seconds * 1000).toI
 
 /** The commits behind every tag and HEAD, read once, so that ancestry takes no further process and trusts no clock. */
 export class History {
-  /** Parents come before their children. */
+  /** In the order of their positions. */
   readonly commits = new Map<string, Commit>();
 
   constructor(folder: string, fix: string) {
@@ -25,7 +28,7 @@ export class History {
       const [header = "", subject = ""] = record.split("\n", 2);
       const [id = "", time, ...parents] = header.trimEnd().split(" ");
       const message = record.slice(header.length + subject.length + 2);
-      this.commits.set(id, { id, parents, time: Number(time), subject, message });
+      this.commits.set(id, { id, position: this.commits.size, parents, time: Number(time), subject, message });
     }
   }
 
@@ -37,10 +40,10 @@ export class History {
   }
 
   /** A commit counts among its own ancestors. */
-  ancestors(id: string): Set<string> {
-    const found = new Set([id]);
-    for (const each of found) for (const parent of this.commits.get(each)?.parents ?? []) found.add(parent);
-    return found;
+  readonly ancestors = memoised((id: string): ReadonlySet<string> => this.walkBack(id, 0));
+
+  isAncestor(older: Commit, newer: Commit): boolean {
+    return this.walkBack(newer.id, older.position).has(older.id);
   }
 
   /** The commits that have one of these among their ancestors. */
@@ -54,5 +57,14 @@ export class History {
   beyond(id: string, other: string): string[] {
     const shared = this.ancestors(other);
     return [...this.ancestors(id)].filter((each) => !shared.has(each));
+  }
+
+  private walkBack(id: string, lowestPosition: number): Set<string> {
+    const found = new Set([id]);
+    for (const each of found) {
+      const commit = this.commits.get(each);
+      if (commit && commit.position > lowestPosition) for (const parent of commit.parents) found.add(parent);
+    }
+    return found;
   }
 }

@@ -1,13 +1,20 @@
+import { memoised } from "../collections.ts";
 import { git } from "../repo/git.ts";
 import { gitLines } from "../repo/revisions.ts";
 import type { Commit } from "./history.ts";
 
 /** A backport often words these differently, and a revert often keeps them. */
-const INCIDENTAL =
-  /(^|\/)(tests?|__tests__|spec|docs?|\.changeset|changelog\.d|changes|news)\/|(^|\/)(test_[^/]*|change(s|log)[^/]*)$|[._](test|spec)\.\w+$|\.(md|rst)$/i;
+const INCIDENTAL = [
+  /(^|\/)(tests?|__tests__|spec|docs?|\.changeset|changelog\.d|changes|news)\//i,
+  /(^|\/)(test_|change(s|log))[^/]*$/i,
+  /([._](test|spec)\.\w+|\.(md|rst|snap|lock|sum)|-lock\.\w+)$/i,
+];
 
 /** A wider change is no fix that anyone copies, and its paths may not fit on a command line. */
 const MAX_PATHS = 100;
+
+/** So many of its paths are used to pick the commits whose patches are worth reading. */
+const SIEVES = 3;
 
 const DIFF = ["--literal-pathspecs", "diff-tree", "-r", "--root", "--no-renames"];
 const NO_OBJECT = /^0+$/;
@@ -15,9 +22,9 @@ const NO_OBJECT = /^0+$/;
 /** A merge is compared with its first parent. */
 const withParent = ({ id, parents }: Commit): string => `${[id, ...parents.slice(0, 1)].join(" ")}\n`;
 
-export type Likeness = "same" | "inverse" | "other";
+export type Likeness = "same" | "inverse";
 
-/** What a fix does to the product's own files, or to all of its files if it changes only tests and prose. */
+/** What a fix does to the product's own files, or to all of its files if it changes only tests, prose and lock files. */
 export class Patch {
   /** Each file's blob before the fix; undefined for a new file. */
   private readonly before = new Map<string, string | undefined>();
@@ -33,7 +40,7 @@ export class Patch {
       if (blob !== after) this.before.set(fields[index + 1] ?? "", NO_OBJECT.test(blob) ? undefined : blob);
     }
     const all = [...this.before.keys()];
-    const essential = all.filter((path) => !INCIDENTAL.test(path));
+    const essential = all.filter((path) => !INCIDENTAL.some((pattern) => pattern.test(path)));
     this.paths = essential.length > 0 ? essential : all;
   }
 
@@ -41,17 +48,27 @@ export class Patch {
     return this.paths.length > 0 && this.paths.length <= MAX_PATHS;
   }
 
-  /** How each of the commits that change the same files relates to the fix. Undefined if the clone lacks a file. */
+  /** Which of the commits make the same change, or its inverse. Undefined if the clone lacks a file's content. */
   compare(commits: readonly Commit[]): Map<string, Likeness> | undefined {
-    if (!this.isComparable) return new Map();
-    const inverse = this.patchIds([this.fix], "-R")?.get(this.fix.id);
-    const ids = this.patchIds([this.fix, ...commits.filter(({ parents }) => parents.length === 1)]);
-    const same = ids?.get(this.fix.id);
+    const found = new Map<string, Likeness>();
+    if (!this.isComparable) return found;
+    // Comparing trees is far cheaper than comparing texts, and a match has to change every file.
+    let candidates = commits.filter(({ parents }) => parents.length === 1);
+    for (const path of this.paths.slice(0, SIEVES)) candidates = this.changing(candidates, [path]);
+    const ids = this.patchIds([this.fix, ...candidates]);
+    if (!ids) return undefined;
+    const [same, inverse] = [ids.get(this.fix.id), this.patchIds([this.fix], "-R")?.get(this.fix.id)];
     // A patch id ignores white space, so a change of indentation alone is its own inverse.
-    const likeness = (id: string): Likeness =>
-      same === inverse ? "other" : id === same ? "same" : id === inverse ? "inverse" : "other";
-    return ids && new Map([...ids].map(([commit, id]) => [commit, likeness(id)]));
+    if (same === inverse) return found;
+    for (const [commit, id] of ids)
+      if (id === same || id === inverse) found.set(commit, id === same ? "same" : "inverse");
+    return found;
   }
+
+  /** Whether a commit changes any of the same files. */
+  readonly overlaps = memoised(
+    (commit: Commit): boolean => this.changing([commit], this.paths.slice(0, MAX_PATHS)).length > 0,
+  );
 
   /** Those of the commits in which every file of the fix is just as it was before. */
   undoneIn(commits: readonly string[]): Set<string> {
@@ -67,6 +84,13 @@ export class Patch {
       alike = alike.filter((commit, index) => blobs[index] === (before.get(path) ?? `${commit}:${path} missing`));
     }
     return new Set(alike);
+  }
+
+  private changing(commits: readonly Commit[], paths: readonly string[]): Commit[] {
+    if (commits.length === 0) return [];
+    const args = [...DIFF, "--stdin", "--no-patch", "--", ...paths];
+    const ids = new Set(git(this.folder, args, commits.map(withParent).join("")).stdout.toString().split("\n"));
+    return commits.filter(({ id }) => ids.has(id));
   }
 
   private patchIds(commits: readonly Commit[], ...flags: string[]): Map<string, string> | undefined {

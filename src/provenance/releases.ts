@@ -53,7 +53,11 @@ export class Releases {
     const likeness = patch.compare(others);
     if (!likeness) this.notes.push("This clone lacks some files' content, so patches could not be compared.");
     const undone = patch.undoneIn(this.checkpoints(others));
-    this.marks = new Carriers(history, fix, others, { likeness: likeness ?? new Map(), undone });
+    this.marks = new Carriers(history, fix, others, {
+      likeness: likeness ?? new Map(),
+      undone,
+      overlaps: patch.overlaps,
+    });
     this.firstStable = this.firstHolder(this.stable);
     this.noteOtherSeries(changed.flatMap((manifest) => families.prefixOf(manifest) ?? []));
   }

@@ -103,9 +103,14 @@ export class TagFamilies {
     const prefixes = new Set([prefix]);
     for (const newer of prefixes)
       for (const older of this.families.keys())
-        if (continues(this.stableOf(newer), this.stableOf(older))) prefixes.add(older);
+        if (continues(this.stableOf(newer), this.stableOf(older)) && (newer !== "" || !this.isSubPackage(older)))
+          prefixes.add(older);
     return [...prefixes];
   });
+
+  private isSubPackage(prefix: string): boolean {
+    return this.layout.hasPackage(baseName(plainName(prefix)));
+  }
 
   /** The tags of the repository as a whole, which have no prefix or its own name; failing that, the likeliest. */
   private main(): Series {
@@ -116,7 +121,7 @@ export class TagFamilies {
       prefix === ""
         ? size(prefix) * STRAY_RATIO >= size(all[0] ?? "")
         : layout.root.some(({ name = "" }) => plainName(name) === plainName(prefix));
-    const open = all.filter((prefix) => isWhole(prefix) || !layout.hasPackage(baseName(plainName(prefix))));
+    const open = all.filter((prefix) => isWhole(prefix) || !this.isSubPackage(prefix));
     const current = open.filter((prefix) => !open.some((other) => this.lineage(other).includes(prefix, 1)));
     const known = current.find(isWhole) ?? this.named(layout.folders);
     const prefix = known ?? current.find((each) => this.lineage(each).some(isWhole)) ?? current[0] ?? all[0];

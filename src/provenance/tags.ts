@@ -55,10 +55,8 @@ export function earliest(tags: readonly Tag[], history: History): Tag | undefine
 
 /** The highest version below a tag, of those that were there before it. A later maintenance release was not. */
 export function predecessor(tag: Tag, tags: readonly Tag[], history: History): Tag | undefined {
-  const ancestors = history.ancestors(tag.commit.id);
-  const descendants = history.descendants([tag.commit.id]);
-  const wasThere = ({ id, time }: Commit): boolean =>
-    !descendants.has(id) && (ancestors.has(id) || time <= tag.commit.time);
+  const wasThere = (commit: Commit): boolean =>
+    commit.time <= tag.commit.time ? !history.isAncestor(tag.commit, commit) : history.isAncestor(commit, tag.commit);
   return tags.findLast((other) => byVersion(other, tag) < 0 && wasThere(other.commit));
 }
 

@@ -121,6 +121,12 @@ describe("a revert", () => {
     expect(await ask()).toMatchObject({ firstStable: null, reverts: [{ matchedBy: "content", tag: "v3.0.0" }] });
   });
 
+  test("is not one that quotes the same subject and changes other files", async () => {
+    const { repo, ask } = fixed();
+    repo.commit(`Revert "${SUBJECT}"`, { files: { "other.js": "" }, tags: ["v2.0.1"] });
+    expect(await ask()).toMatchObject({ status: "released", reverts: [] });
+  });
+
   test("is not a change of indentation that follows another", async () => {
     const { repo, ask } = fixed();
     const indent = repo.commit("Indent", { files: source("  fixed") });
