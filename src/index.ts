@@ -1,3 +1,4 @@
+import type { Admission, AdmitOptions, SpecInput } from "./admit/index.ts";
 import { type AuditSettings, auditTree } from "./audit/index.ts";
 import { parseMergeRules } from "./audit/merge-rules.ts";
 import type { Report } from "./audit/report.ts";
@@ -9,6 +10,7 @@ import { openTree } from "./repo/open.ts";
 import { fileSource } from "./repo/source.ts";
 import type { Tree } from "./repo/tree.ts";
 
+export type { Admission, AdmissionRecord, AdmitOptions, SpecInput } from "./admit/index.ts";
 export type * from "./audit/report.ts";
 export type { Change, DiffReport } from "./diff/change.ts";
 export { diffRevisions as diff } from "./diff/index.ts";
@@ -57,4 +59,14 @@ export async function judge(folder = ".", options: AuditOptions & ProbeChoice & 
 /** Audits folders and git URLs on several threads, and yields each one's report or error in the order given. */
 export async function* auditFleet(targets: readonly string[], options: FleetOptions = {}): AsyncGenerator<FleetResult> {
   yield* (await import("./fleet/library.ts")).auditFleet(targets, options);
+}
+
+/**
+ * Says whether one protected test fails before a fix, for the stated reason, and passes after it. `spec` is a spec, or
+ * the path of its file. The tests run in the sandbox.
+ * @throws InputError if the spec is malformed, what it names is not there, or the machine has no sandbox.
+ */
+export async function admit(spec: SpecInput | string, options: AdmitOptions = {}): Promise<Admission> {
+  const admission = await import("./admit/index.ts");
+  return admission.admit(typeof spec === "string" ? admission.readSpec(spec) : admission.specFrom(spec), options);
 }

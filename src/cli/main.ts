@@ -1,8 +1,10 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 
+import { addAdmitCommand } from "./admit.ts";
 import { addAuditCommand } from "./audit.ts";
 import { addDiffCommand } from "./diff.ts";
+import { addDoctorCommand } from "./doctor.ts";
 import { addExplainCommand } from "./explain.ts";
 import { addFixCommand } from "./fix.ts";
 import { addJudgeCommand } from "./judge.ts";
@@ -18,7 +20,9 @@ export async function main(args: readonly string[]): Promise<void> {
   addDiffCommand(program);
   addJudgeCommand(program);
   addProbesCommand(program);
+  addAdmitCommand(program);
   addProvenanceCommand(program);
+  addDoctorCommand(program);
   try {
     await program.parseAsync(args, { from: "user" });
   } catch (error) {

@@ -66,6 +66,8 @@ export interface Job {
   readonly provisions?: readonly Provision[];
   /** `abort` by default. */
   readonly network?: Network;
+  /** Under `abort`, lets the job connect to closed ports of its loopback, as a test of error handling does. */
+  readonly allowRefused?: boolean;
   readonly limits?: Partial<Limits>;
   /** Files and folders of the tree to read when the job is over, as the outcome's `kept`. */
   readonly keep?: readonly string[];

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { posix } from "node:path";
 import type { Duplex } from "node:stream";
 import { InputError } from "../repo/errors.ts";
+import { quoteForShell } from "../trace/arguments.ts";
 import { isRoot, NOBODY } from "./account.ts";
 import type { Job, Limits } from "./job.ts";
 import { type Layout, ORIGINAL } from "./layout.ts";
@@ -18,24 +19,22 @@ export interface Launched {
   readonly gate: Duplex;
 }
 
-const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
-
 /**
  * The sandbox's first process. When it ends the kernel kills the others, and bubblewrap returns once they are dead.
  * The supervisor stops a job at its limits; the kernel's, at twice those, hold while the supervisor is busy.
  */
 function firstProcess({ tree, copyExcept }: Layout, cwd: string, { memoryMiB, tasks, diskMiB }: Limits): string {
-  const excluded = copyExcept?.map((path) => quoted(`--exclude=./${path}`)).join(" ");
+  const excluded = copyExcept?.map((path) => quoteForShell(`--exclude=./${path}`)).join(" ");
   const bounds = { c: 0, d: 2 * memoryMiB * 1024, u: 2 * tasks, f: diskMiB * 1024 };
   return [
     // A bound can only be lowered. Where the caller's own is lower already, it stays.
     ...Object.entries(bounds).map(([flag, bound]) => `ulimit -${flag} ${bound} 2> /dev/null`),
     excluded === undefined
       ? ""
-      : `command -p tar -C ${ORIGINAL} --anchored --no-wildcards ${excluded} -c . | command -p tar -C ${quoted(tree)} -x || exit`,
+      : `command -p tar -C ${ORIGINAL} --anchored --no-wildcards ${excluded} -c . | command -p tar -C ${quoteForShell(tree)} -x || exit`,
     `echo >&${DESCRIPTORS.gate} && read -r <&${DESCRIPTORS.gate} || exit`,
     `exec ${DESCRIPTORS.gate}>&-`,
-    `cd ${quoted(posix.resolve(tree, cwd))} || exit`,
+    `cd ${quoteForShell(posix.resolve(tree, cwd))} || exit`,
     "unset OLDPWD",
     '(exec -- "$@")',
     "exit",

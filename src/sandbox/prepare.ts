@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync } from "
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { InputError } from "../repo/errors.ts";
-import { CARGO_HOME, GO_MODULES } from "./environment.ts";
+import { CARGO_HOME, type Dependencies, GO_MODULES } from "./environment.ts";
 import { HOME, STOP_CAUSES } from "./job.ts";
 import type { Sandbox } from "./open.ts";
 import { withScratch } from "./scratch.ts";
@@ -10,41 +10,44 @@ import { type Entry, stage } from "./stage.ts";
 import { COMMON_TOOLCHAINS, findToolchains } from "./toolchains.ts";
 
 export interface Installation {
+  readonly ecosystem: Dependencies["ecosystem"];
   readonly lockFile: string;
   readonly program: string;
   readonly command: string;
 }
 
+type Installer = Omit<Installation, "ecosystem">;
+
 const IN_VENV = "python3 -m venv .venv && . .venv/bin/activate &&";
-const pip = (lockFile: string): Installation => ({
+const pip = (lockFile: string): Installer => ({
   lockFile,
   program: "python3",
   command: `${IN_VENV} pip install --requirement ${lockFile}`,
 });
 
 /** For each ecosystem, the first whose lock file is there. None installs the project itself or changes the lock. */
-const INSTALLERS: readonly (readonly Installation[])[] = [
-  [
+const INSTALLERS = {
+  python: [
     { lockFile: "uv.lock", program: "uv", command: "uv sync --frozen --no-install-workspace --no-python-downloads" },
     { lockFile: "poetry.lock", program: "poetry", command: `${IN_VENV} poetry install --no-root --no-interaction` },
     { lockFile: "pdm.lock", program: "pdm", command: `${IN_VENV} pdm sync --no-self` },
     { lockFile: "Pipfile.lock", program: "pipenv", command: `${IN_VENV} pipenv sync --dev` },
     ...["requirements-dev.lock", "requirements-dev.txt", "requirements-test.txt", "requirements.txt"].map(pip),
   ],
-  [
+  node: [
     { lockFile: "pnpm-lock.yaml", program: "pnpm", command: "pnpm install --frozen-lockfile --ignore-scripts" },
     { lockFile: "package-lock.json", program: "npm", command: "npm ci --ignore-scripts --no-audit --no-fund" },
     { lockFile: "yarn.lock", program: "yarn", command: "yarn install --frozen-lockfile --ignore-scripts" },
   ],
-  [
+  go: [
     {
       lockFile: "go.sum",
       program: "go",
       command: `GOMODCACHE="$PWD/${GO_MODULES}" GOFLAGS=-modcacherw go mod download`,
     },
   ],
-  [{ lockFile: "Cargo.lock", program: "cargo", command: `CARGO_HOME="$PWD/${CARGO_HOME}" cargo fetch --locked` }],
-];
+  rust: [{ lockFile: "Cargo.lock", program: "cargo", command: `CARGO_HOME="$PWD/${CARGO_HOME}" cargo fetch --locked` }],
+} satisfies Record<string, Installer[]>;
 
 /** Where installers read the address of the user's mirror: on the host, and in the sandbox. */
 const settingsFiles = (): [string, string][] => [
@@ -67,7 +70,10 @@ const settingsAt = (from: string, path: string): Entry => ({
 });
 
 export const installationsFor = (entries: readonly Entry[]): Installation[] =>
-  INSTALLERS.flatMap((choices) => choices.find(({ lockFile }) => entries.some(({ path }) => path === lockFile)) ?? []);
+  (["python", "node", "go", "rust"] as const).flatMap((ecosystem) => {
+    const installer = INSTALLERS[ecosystem].find(({ lockFile }) => entries.some(({ path }) => path === lockFile));
+    return installer ? { ecosystem, ...installer } : [];
+  });
 
 /**
  * Installs what a tree's lock files name into an empty folder, which `findEnvironment` then reads. This is the one
@@ -78,8 +84,8 @@ export async function prepareEnvironment(
   entries: readonly Entry[],
   destination: string,
   announce: (installation: Installation) => void,
-): Promise<Installation[]> {
-  const installations = installationsFor(entries);
+  installations: readonly Installation[] = installationsFor(entries),
+): Promise<readonly Installation[]> {
   if (installations.length === 0)
     throw new InputError("there is no lock file to make an environment from; make one yourself and give it as --env");
   mkdirSync(destination, { recursive: true });

@@ -93,7 +93,8 @@ export async function supervise(
     const [status] = await closed;
     const milliseconds = Math.round(performance.now() - started);
     const traffic = network === "host" ? NO_TRAFFIC : view.traffic();
-    stopped ??= network === "abort" && knockedInVain(traffic) ? "network" : limitPassed(view, confinement);
+    stopped ??=
+      network === "abort" && !job.allowRefused && knockedInVain(traffic) ? "network" : limitPassed(view, confinement);
     return {
       status: status ?? KILLED,
       ...(stopped && { stopped }),

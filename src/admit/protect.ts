@@ -1,0 +1,122 @@
+import { posix } from "node:path";
+import type { Entry } from "../sandbox/index.ts";
+import { isWithin } from "../sandbox/paths.ts";
+import type { TestCommand } from "./command.ts";
+import { readManifest } from "./manifest.ts";
+import { type Runner, textOf } from "./runners/runner.ts";
+import { changedPaths, type Sources } from "./sources.ts";
+
+export const TEST_FOLDER = /^(.*?\/)??(tests?|testing|__tests__|specs?|t)(?=\/)/;
+export const TEST_FILE = /(^|\/)(test_[^/]*\.py|[^/]*[._-](test|spec)\.\w+|(testdata|__snapshots__|__fixtures__)\/.*)$/;
+
+/** Settings and options that load a file into the runner, with the rest of their line or list. */
+const LOADS =
+  /(setupFiles\w*|global(Setup|Teardown)|testEnvironment|environment|testRunner|runner|resolver|transform|reporters?|snapshotSerializers|preset|pytest_plugins|require)["']?\s*[:=]\s*(\[[^\]]*|\{[^}]*|.*)|(?<!\w)(-[prc]|--(require|import|loader|config\w*|setup\w*|file))["', =]+[^\s"']+/g;
+/** The parts of package.json that a runner reads. Under another `name`, a package can import itself as a library. */
+const RUNNER_KEYS = ["name", "scripts", "jest", "vitest", "babel", "mocha", "tap", "ava", "c8", "nyc"];
+const SHELL = /^(ba|da)?sh$/;
+
+export interface Trees {
+  readonly baseline: readonly Entry[];
+  readonly repair: readonly Entry[];
+  /** What differs between the two. */
+  readonly changed: readonly string[];
+  /** The repair's changes that were left out, since they could sway the verdict without mending anything. */
+  readonly setAside: readonly string[];
+}
+
+function withRunnerKeysOf(trusted: Entry | undefined, entry: Entry | undefined): Entry | undefined {
+  const [before, after] = [readManifest(trusted), readManifest(entry)];
+  if (!entry || entry.kind === "link" || !after?.isMap) return trusted;
+  const textOfKey = (manifest: typeof before, key: string): string => JSON.stringify(manifest?.get(key)?.plain());
+  if (RUNNER_KEYS.every((key) => textOfKey(before, key) === textOfKey(after, key))) return entry;
+  const fields = [
+    ...after.entries().filter(([key]) => !RUNNER_KEYS.includes(key)),
+    ...(before?.entries() ?? []).filter(([key]) => RUNNER_KEYS.includes(key)),
+  ];
+  const manifest = Object.fromEntries(fields.map(([key, value]) => [key, value.plain()]));
+  return { ...entry, content: Buffer.from(JSON.stringify(manifest)) };
+}
+
+/** Tells the files that belong to the test and not to the product. */
+function protection({ baseline, oracle }: Sources, uses: readonly { command: TestCommand; runner: Runner }[]) {
+  const isSetting = (path: string): boolean => uses.some(({ runner }) => runner.settings.test(path));
+  const folders = oracle.flatMap(({ path }) => TEST_FOLDER.exec(path)?.[0] ?? []);
+  const settings = [...baseline.files.values(), ...oracle].filter(
+    ({ path }) => isSetting(path) && !/node_modules|vendor|_test\.go/.test(path),
+  );
+  const loading = [
+    ...settings.map(textOf),
+    ...uses.map(({ command }) => [...Object.values(command.env), ...command.argv].join(" ")),
+  ];
+  const loaded = new Set(
+    loading
+      .flatMap((text) => text.match(LOADS) ?? [])
+      .flatMap((text) => text.match(/[\w.@/-]+/g) ?? [])
+      .map((word) => word.replace(/^\.?\//, "")),
+  );
+  const scripts = uses.map(({ command: { argv, cwd } }) =>
+    posix.join(cwd, argv[SHELL.test(argv[0] ?? "") ? 1 : 0] ?? ""),
+  );
+  const isLoaded = (path: string): boolean =>
+    path.split("/").some((_, depth, names) => {
+      const ending = names.slice(depth).join("/");
+      const stem = ending.replace(/(\/(__init__|index))?\.\w+$/, "");
+      return [ending, stem, stem.replaceAll("/", ".")].some(
+        (name) => loaded.has(name) && (depth === 0 || /[./]/.test(name)),
+      );
+    });
+  return (path: string): boolean =>
+    isSetting(path) ||
+    TEST_FILE.test(path) ||
+    folders.some((folder) => isWithin(folder, path)) ||
+    scripts.includes(path) ||
+    isLoaded(path);
+}
+
+const ancestorsOf = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+
+/** Lays files over a tree, and removes whatever stands where they or their folders must be. */
+function laidOver(tree: Iterable<Entry>, files: readonly Entry[]): Entry[] {
+  const paths = new Set(files.map(({ path }) => path));
+  const folders = new Set([...paths].flatMap(ancestorsOf));
+  const isInTheWay = ({ path }: Entry): boolean =>
+    paths.has(path) || folders.has(path) || ancestorsOf(path).some((folder) => paths.has(folder));
+  return [...[...tree].filter((entry) => !isInTheWay(entry)), ...files];
+}
+
+/**
+ * The two trees that are run. Both have the oracle, and both have the baseline's runner settings, start-up hooks and
+ * other test files, so they differ in the product alone.
+ */
+export function protectedTrees(
+  sources: Sources,
+  uses: readonly { command: TestCommand; runner: Runner }[],
+  reports: readonly string[],
+): Trees {
+  const { baseline, repair, oracle } = sources;
+  const isProtected = protection(sources, uses);
+  const product = new Map(repair.files);
+  const restored: Entry[] = [];
+  for (const path of changedPaths(baseline.files, repair.files).filter(isProtected)) {
+    const trusted = baseline.files.get(path);
+    const isManifest = posix.basename(path) === "package.json" && !path.includes("node_modules");
+    const entry = isManifest ? withRunnerKeysOf(trusted, product.get(path)) : trusted;
+    product.delete(path);
+    if (entry) restored.push(entry);
+  }
+  const finish = (tree: Iterable<Entry>): Map<string, Entry> =>
+    new Map(
+      laidOver(tree, oracle)
+        .filter(({ path }) => !reports.some((report) => isWithin(report, path)))
+        .map((entry) => [entry.path, entry]),
+    );
+  const [before, after] = [finish(baseline.files.values()), finish(laidOver(product.values(), restored))];
+  const lost = new Set(changedPaths(repair.files, after));
+  return {
+    baseline: [...before.values()],
+    repair: [...after.values()],
+    changed: changedPaths(before, after),
+    setAside: changedPaths(baseline.files, repair.files).filter((path) => lost.has(path)),
+  };
+}

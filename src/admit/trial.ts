@@ -1,0 +1,158 @@
+import { writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import pLimit from "p-limit";
+import { packageFile } from "../package-files.ts";
+import {
+  type Confinement,
+  type Mount,
+  OUT,
+  type Outcome,
+  type Sandbox,
+  stage,
+  type Stop,
+  type Traffic,
+  TREE,
+} from "../sandbox/index.ts";
+import { check, type Emitted } from "./checker.ts";
+import type { TestCommand } from "./command.ts";
+import type { Equipment } from "./equipment.ts";
+import { withJournal } from "./journal.ts";
+import type { Observation } from "./results/result.ts";
+import { HARNESS, type Plan } from "./runners/runner.ts";
+import type { Row, Spec } from "./spec.ts";
+
+export const SIDES = ["baseline", "repair"] as const;
+export type SideName = (typeof SIDES)[number];
+
+/** One run of one side. */
+export interface Trial extends Observation {
+  readonly status: number;
+  readonly stopped?: Stop;
+  readonly events: readonly string[];
+  /** The oracle's files that were no longer in their places at the end. */
+  readonly displaced: readonly string[];
+  readonly emitted?: Emitted;
+  readonly fromLines?: boolean;
+  readonly log: string;
+  readonly milliseconds: number;
+  readonly traffic: Traffic;
+  readonly confinement: Confinement;
+}
+
+export interface Bench {
+  readonly sandbox: Sandbox;
+  readonly spec: Spec;
+  readonly equipment: Equipment;
+  /** The staged trees. */
+  readonly trees: Readonly<Record<SideName, string>>;
+  /** The oracle's files as the trees have them. */
+  readonly oracle: ReadonlyMap<string, Buffer>;
+  readonly signal?: AbortSignal;
+}
+
+const [PLAN, EVENTS, CACHE] = ["/groundwire/plan.json", "/groundwire/events", "/groundwire/cache"];
+/** More runs at once than cores would make tests that wait for something flaky. */
+const inTurn = pLimit(availableParallelism());
+
+function readDriver(
+  { written, stdout, status }: Outcome,
+  events: readonly string[],
+  row: Row,
+): Observation & { emitted?: Emitted } {
+  if (status !== 0) return { tests: [], problems: [`the driver ended with status ${status}`] };
+  const counts = new Map<string, number>();
+  for (const name of events) counts.set(name, (counts.get(name) ?? 0) + 1);
+  let result: unknown;
+  try {
+    result = JSON.parse(written.get("result.json")?.toString() ?? stdout);
+  } catch {
+    return { tests: [], problems: ["the driver emitted no JSON, or more than JSON"] };
+  }
+  const emitted = { result, events: Object.fromEntries(counts) };
+  return { tests: check(emitted, row.values), problems: [], emitted };
+}
+
+/** Runs a row on both sides, each as often as the spec says. `folder` is for its files. */
+export async function runTrials(
+  bench: Bench,
+  row: Row,
+  command: TestCommand,
+  plan: Plan,
+  folder: string,
+): Promise<Record<SideName, Trial[]>> {
+  const { sandbox, spec, equipment, signal } = bench;
+  stage(plan.oracle, join(folder, "oracle"));
+  writeFileSync(join(folder, "plan.json"), JSON.stringify(plan.notes ?? {}));
+  const oracleFiles = plan.oracle.filter(({ kind }) => kind !== "link").map(({ path }) => path);
+  const mounts: Mount[] = [
+    ...oracleFiles.map((at) => ({ from: join(folder, "oracle", at), at })),
+    { from: packageFile("harness"), at: HARNESS },
+    { from: join(folder, "plan.json"), at: PLAN },
+  ];
+
+  const run = async (side: SideName, repeat: number, cache?: string): Promise<[Trial, Outcome]> => {
+    const journal = join(folder, `${side}-${repeat}.events`);
+    const cacheMounts: Mount[] = cache === CACHE ? [{ from: join(folder, "cache"), at: CACHE, access: "scratch" }] : [];
+    const [outcome, events] = await withJournal(journal, () =>
+      sandbox.run({
+        argv: plan.argv,
+        tree: { folder: bench.trees[side] },
+        cwd: command.cwd,
+        env: {
+          CI: "true",
+          NO_COLOR: "1",
+          PYTHONHASHSEED: String(repeat),
+          ...plan.env,
+          ...row.variables,
+          ...(cache && plan.cacheVariable && { [plan.cacheVariable]: cache }),
+          GROUNDWIRE_TREE: TREE,
+          GROUNDWIRE_OUT: OUT,
+          GROUNDWIRE_PLAN: PLAN,
+          GROUNDWIRE_EVENTS: EVENTS,
+        },
+        provisions: [...equipment.provisions, { mounts: [...mounts, ...cacheMounts, { from: journal, at: EVENTS }] }],
+        allowRefused: spec.allowRefused,
+        limits: spec.limits,
+        keep: [...oracleFiles, ...(plan.keep ?? [])],
+        signal,
+      }),
+    );
+    signal?.throwIfAborted();
+    const { status, stopped, stdout, stderr, kept, milliseconds, traffic, confinement } = outcome;
+    const observed = plan.read({
+      ...outcome,
+      kept: new Map([...kept].filter(([path]) => !oracleFiles.includes(path))),
+    });
+    // A mount moves with its folder. What lies beneath it is the tree's copy, or an empty file.
+    const displaced = oracleFiles.filter(
+      (path) => kept.get(path)?.length !== 0 && !kept.get(path)?.equals(bench.oracle.get(path) ?? Buffer.of()),
+    );
+    const seen =
+      spec.level === "in-process" ? observed : { origins: observed.origins, ...readDriver(outcome, events, row) };
+    return [
+      { ...seen, status, stopped, events, displaced, log: stdout + stderr, milliseconds, traffic, confinement },
+      outcome,
+    ];
+  };
+
+  // The first run of the baseline fills a build cache, of which each other run has a throwaway view.
+  const first =
+    plan.cacheVariable && sandbox.abilities.tree === "overlay"
+      ? await inTurn(run, "baseline", 0, `${OUT}/cache`)
+      : undefined;
+  const cached = [...(first?.[1].written ?? [])].filter(([path]) => path.startsWith("cache/"));
+  if (first)
+    stage(
+      cached.map(([path, content]) => ({ path: path.slice("cache/".length), kind: "file", content })),
+      join(folder, "cache"),
+    );
+  const repeated = (side: SideName): Promise<Trial[]> =>
+    Promise.all(
+      Array.from({ length: spec.repeats }, async (_, repeat) =>
+        first && side === "baseline" && repeat === 0 ? first[0] : (await inTurn(run, side, repeat, first && CACHE))[0],
+      ),
+    );
+  const [baseline, repair] = await Promise.all([repeated("baseline"), repeated("repair")]);
+  return { baseline, repair };
+}
