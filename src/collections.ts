@@ -13,3 +13,9 @@ export function memoised<K, V>(compute: (key: K) => V): (key: K) => V {
     return results.get(key) as V;
   };
 }
+
+/** Makes something on first use, so that a run that does not need it pays nothing for it. */
+export function once<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => (made ??= make());
+}

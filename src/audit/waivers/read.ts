@@ -50,8 +50,13 @@ function readVersioned(repo: Repo, path: string, keys: readonly string[]): Data 
   }
 }
 
+const TABLES = ["waiver", "improve"] as const;
+
+export const configuredTable = (repo: Repo, name: (typeof TABLES)[number]): Data | undefined =>
+  readVersioned(repo, CONFIG_FILE, TABLES)?.get(name);
+
 export const configuredWaivers = (repo: Repo): WrittenWaiver[] =>
-  (readVersioned(repo, CONFIG_FILE, ["waiver"])?.get("waiver")?.items() ?? []).map((entry) => {
+  (configuredTable(repo, "waiver")?.items() ?? []).map((entry) => {
     checkKeys(entry, ["rule", "reason", "path", "edge", "expires"]);
     const text = (key: string): string | undefined => entry.get(key)?.text();
     const expires = text("expires")?.replace(/T.*/, "");

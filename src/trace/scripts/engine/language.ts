@@ -23,9 +23,3 @@ export interface Language {
   /** The origin of a library value that has no model. */
   originOf(path: string, run: Run): string;
 }
-
-/** Makes a table on first use, so that an audit without such scripts pays nothing for it. */
-export function once<T>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => (made ??= make());
-}

@@ -1,4 +1,4 @@
-import { once } from "./language.ts";
+import { once } from "../../../collections.ts";
 
 /**
  * The form that every script language is lowered to. Everything is an expression, and `at` is an offset in the

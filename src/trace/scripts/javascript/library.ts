@@ -1,3 +1,4 @@
+import { once } from "../../../collections.ts";
 import { Arguments } from "../../arguments.ts";
 import { Unknown } from "../../value.ts";
 import { ENV_FILE, OUTPUT_FILE } from "../../writes.ts";
@@ -5,7 +6,7 @@ import { apply, invoke } from "../engine/calls.ts";
 import { noteSwallowed } from "../engine/complaints.ts";
 import { halt, raise } from "../engine/errors.ts";
 import { mergeBags } from "../engine/evaluate.ts";
-import { type Getter, type Language, once } from "../engine/language.ts";
+import type { Getter, Language } from "../engine/language.ts";
 import { external, member } from "../engine/members.ts";
 import { operate } from "../engine/operators.ts";
 import { awaitValue, promiseOf } from "../engine/promises.ts";

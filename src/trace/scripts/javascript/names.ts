@@ -1,6 +1,6 @@
 import { isBuiltin } from "node:module";
+import { once } from "../../../collections.ts";
 import { Unknown } from "../../value.ts";
-import { once } from "../engine/language.ts";
 import { isKnownClient } from "../engine/libraries.ts";
 import { FOREIGN } from "../engine/values.ts";
 

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { once } from "../../../collections.ts";
 import { Arguments } from "../../arguments.ts";
 import type { Call } from "../../call.ts";
 import type { Trace } from "../../trace.ts";
@@ -6,7 +7,6 @@ import { display } from "../../value.ts";
 import { lookUp } from "../entry.ts";
 import { invoke } from "../engine/calls.ts";
 import { raiseIfFailed } from "../engine/errors.ts";
-import { once } from "../engine/language.ts";
 import type { Run } from "../engine/run.ts";
 import { Study } from "../engine/study.ts";
 import {

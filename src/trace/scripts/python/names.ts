@@ -1,4 +1,4 @@
-import { once } from "../engine/language.ts";
+import { once } from "../../../collections.ts";
 
 const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { once } from "../../../collections.ts";
 import type { Location } from "../../../repo/source.ts";
 import { Arguments } from "../../arguments.ts";
 import type { Call } from "../../call.ts";
@@ -7,7 +8,6 @@ import { display, equals, isKnown, Unknown } from "../../value.ts";
 import { lookUp } from "../entry.ts";
 import { invoke } from "../engine/calls.ts";
 import { raise, raiseIfFailed } from "../engine/errors.ts";
-import { once } from "../engine/language.ts";
 import { operate } from "../engine/operators.ts";
 import type { Run } from "../engine/run.ts";
 import { Study } from "../engine/study.ts";

@@ -1,9 +1,9 @@
+import { once } from "../../../collections.ts";
 import { lost } from "../../fate.ts";
 import { allOf, via } from "../../trace.ts";
 import { isTestFile, type ScriptTracer } from "../entry.ts";
 import { evaluateSource } from "../engine/evaluate.ts";
 import { lowerPython } from "./lower.ts";
-import { once } from "../engine/language.ts";
 import { Study } from "../engine/study.ts";
 import { NIL } from "../engine/values.ts";
 import { purposeOf } from "../purpose.ts";

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import * as Nodes from "@ruby/prism/src/nodes.js";
 import { parsePrism } from "@ruby/prism/src/parsePrism.js";
+import { once } from "../../../collections.ts";
 import { UnreadableFile } from "../../../repo/errors.ts";
 import type { Source } from "../../../repo/source.ts";
-import { once } from "../engine/language.ts";
 
 /** The part of WebAssembly's interface that is used here, which Node's type definitions lack. */
 declare const WebAssembly: {

@@ -1,9 +1,9 @@
+import { once } from "../../../collections.ts";
 import type { Call } from "../../call.ts";
 import type { Trace } from "../../trace.ts";
 import { type Entry, isTestFile } from "../entry.ts";
 import { evaluateSource } from "../engine/evaluate.ts";
 import { lowerRuby } from "./lower.ts";
-import { once } from "../engine/language.ts";
 import type { Run } from "../engine/run.ts";
 import { Study } from "../engine/study.ts";
 import { SELF } from "../engine/syntax.ts";

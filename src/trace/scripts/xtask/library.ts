@@ -1,7 +1,8 @@
+import { once } from "../../../collections.ts";
 import { Unknown } from "../../value.ts";
 import { apply, callMethod, invoke } from "../engine/calls.ts";
 import { halt } from "../engine/errors.ts";
-import { type Language, once } from "../engine/language.ts";
+import type { Language } from "../engine/language.ts";
 import { definedMember } from "../engine/members.ts";
 import { operate } from "../engine/operators.ts";
 import type { Run } from "../engine/run.ts";

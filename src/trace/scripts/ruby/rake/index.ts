@@ -1,9 +1,9 @@
 import { posix } from "node:path";
+import { once } from "../../../../collections.ts";
 import { Arguments } from "../../../arguments.ts";
 import type { Call } from "../../../call.ts";
 import { activity, type Trace } from "../../../trace.ts";
 import { lookUp } from "../../entry.ts";
-import { once } from "../../engine/language.ts";
 import { Study } from "../../engine/study.ts";
 import { literal, type Model, NIL } from "../../engine/values.ts";
 import { defining } from "../../library/product.ts";
