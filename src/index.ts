@@ -2,6 +2,8 @@ import type { Admission, AdmitOptions, SpecInput } from "./admit/index.ts";
 import { type AuditSettings, auditTree } from "./audit/index.ts";
 import { parseMergeRules } from "./audit/merge-rules.ts";
 import type { Report } from "./audit/report.ts";
+import type { DrillOptions } from "./drill/index.ts";
+import type { DrillReport } from "./drill/report.ts";
 import type { FleetOptions, FleetResult } from "./fleet/library.ts";
 import type { Hearing } from "./judge/index.ts";
 import type { ProbeChoice } from "./probes/load.ts";
@@ -14,7 +16,8 @@ export type { Admission, AdmissionRecord, AdmitOptions, SpecInput } from "./admi
 export type * from "./audit/report.ts";
 export type { Change, DiffReport } from "./diff/change.ts";
 export { diffRevisions as diff } from "./diff/index.ts";
-export type { FleetOptions, FleetResult, Hearing, ProbeChoice };
+export type { Drill, DrillReport, Trial } from "./drill/report.ts";
+export type { DrillOptions, FleetOptions, FleetResult, Hearing, ProbeChoice };
 export { InputError } from "./repo/errors.ts";
 export type { Location } from "./repo/source.ts";
 
@@ -70,3 +73,10 @@ export async function admit(spec: SpecInput | string, options: AdmitOptions = {}
   const admission = await import("./admit/index.ts");
   return admission.admit(typeof spec === "string" ? admission.readSpec(spec) : admission.specFrom(spec), options);
 }
+
+/**
+ * Gives each check of the repository in `folder` a defect, runs its step in the sandbox, and says whether it went red.
+ * @throws InputError if the folder does not exist, the selection matches no check, or the machine has no sandbox.
+ */
+export const drill = async (folder = ".", options: DrillOptions = {}): Promise<DrillReport> =>
+  (await import("./drill/index.ts")).drillRepository(folder, options);

@@ -14,6 +14,7 @@ import { byLocation } from "./locations.ts";
 import { isRequired, type MergeRules } from "./merge-rules.ts";
 import { overviewOf } from "./overview.ts";
 import { describePipelines } from "./pipelines.ts";
+import { type Drilled, withProofs } from "./proofs.ts";
 import { type Edge, type Report, SCHEMA_VERSION } from "./report.ts";
 import { withRoutes } from "./routes.ts";
 import { BOUNDARY_FINDERS, FALSE_GREEN_FINDERS } from "./rules/index.ts";
@@ -29,6 +30,8 @@ export interface AuditSettings {
   readonly checksOnly?: boolean;
   /** Probes, or another source of what the catalogue does not know. */
   readonly reviser?: Reviser;
+  /** The results of drills on this very tree. */
+  readonly drills?: Drilled;
 }
 
 export const currentDate = (): string => new Date().toISOString().slice(0, 10);
@@ -42,14 +45,15 @@ export interface Audit {
 }
 
 export function examine(tree: Tree, settings: AuditSettings = {}): Audit {
-  const { mergeRules, today = currentDate(), checksOnly, reviser } = settings;
+  const { mergeRules, today = currentDate(), checksOnly, reviser, drills } = settings;
   const repo = new Repo(tree);
   if (reviser) setReviser(repo, reviser);
   const { pipelines, unread, unsupported, outside } = readCi(repo);
   const observed = observe(repo, pipelines, (statusName) => isRequired(mergeRules, statusName));
   const ids = new Ids();
   const boundary = new Boundary(repo);
-  const steps = stepEdges(observed.steps, boundary, ids);
+  const traced = stepEdges(observed.steps, boundary, ids);
+  const steps = drills ? withProofs(traced, drills) : traced;
   const gates = [...outsideEdges(observed.jobs, outside, ids), ...deployEdges(observed.jobs, ids)];
   // Without CI there is nothing to set the repository's other files against.
   const others =

@@ -57,6 +57,17 @@ export interface Control {
   readonly owners: readonly string[];
 }
 
+/** What a drill showed of a check. */
+export interface Proof {
+  /** `open` where it was inconclusive, or rested on the audit's own knowledge. */
+  readonly verdict: "proven" | "contradicted" | "open";
+  readonly mode: "stub" | "real";
+  readonly result: "caught" | "missed" | "inconclusive";
+  readonly reason: string;
+  /** The planted defect. */
+  readonly patch?: string;
+}
+
 export interface ReportCheck {
   readonly tool: string;
   readonly kind: CheckKind;
@@ -75,6 +86,8 @@ export interface ReportCheck {
   readonly oracle?: Oracle;
   readonly scope?: readonly Limit[];
   readonly controls?: readonly Control[];
+  /** With `--drills`. */
+  readonly drill?: Proof;
 }
 
 export interface Edge {
@@ -94,6 +107,8 @@ export interface Edge {
   readonly probes?: readonly ProbeName[];
   /** For `judge`: the model, and the verdict that it replaced. */
   readonly judge?: { readonly model: string; readonly before: Pick<Edge, "class" | "argument"> };
+  /** With `--drills`: a drill contradicts one of its checks, or else proves one. */
+  readonly drill?: "proven" | "contradicted";
   /** It only passes on the results of other checks. */
   readonly relay?: true;
   /** It is `not_a_check` only because its checks are lost or never run. */

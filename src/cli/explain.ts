@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
-import { posix } from "node:path";
 import type { Command } from "commander";
-import { spanHolds } from "../audit/locations.ts";
-import type { Edge, Report } from "../audit/report.ts";
+import { edgesAt } from "../audit/look-up.ts";
+import type { Edge } from "../audit/report.ts";
 import { RULES } from "../audit/rules/index.ts";
 import { packageFile } from "../package-files.ts";
 import { InputError } from "../repo/errors.ts";
@@ -21,23 +20,6 @@ Examples:
   groundwire explain ci.yml:40
   groundwire explain scripts/lint:12
   groundwire explain pipe-loses-status`;
-
-/** The edges with this id, else those written at this line, else those whose checks pass through it. */
-export function edgesAt(target: string, { edges, findings }: Report): Edge[] {
-  const [, file = "", number] = /^(.+):(\d+)$/.exec(target) ?? [];
-  if (number === undefined) return edges.filter(({ id }) => id === target);
-  const line = Number(number);
-  const path = posix.normalize(file.replaceAll("\\", "/"));
-  // Reports name a workflow by its file's name alone.
-  const places = [path, `.github/workflows/${path}`].map((each) => ({ path: each, line }));
-  const isHere = (at: { path: string; line: number }): boolean =>
-    places.some((place) => place.path === at.path && at.line === line);
-  const written = edges.filter(({ location }) => places.some((place) => spanHolds(location, place)));
-  const found = new Set(findings.filter(({ location }) => isHere(location)).map(({ edge }) => edge));
-  return written.length > 0
-    ? written
-    : edges.filter(({ id, checks }) => found.has(id) || checks.some(({ chain }) => chain.some(isHere)));
-}
 
 async function explain(target: string, flags: ExplainFlags): Promise<string> {
   const rule = RULES.find(({ id }) => id === target);

@@ -5,6 +5,7 @@ import { addAdmitCommand } from "./admit.ts";
 import { addAuditCommand } from "./audit.ts";
 import { addDiffCommand } from "./diff.ts";
 import { addDoctorCommand } from "./doctor.ts";
+import { addDrillCommand } from "./drill.ts";
 import { addExplainCommand } from "./explain.ts";
 import { addFixCommand } from "./fix.ts";
 import { addJudgeCommand } from "./judge.ts";
@@ -20,6 +21,7 @@ export async function main(args: readonly string[]): Promise<void> {
   addDiffCommand(program);
   addJudgeCommand(program);
   addProbesCommand(program);
+  addDrillCommand(program);
   addAdmitCommand(program);
   addProvenanceCommand(program);
   addDoctorCommand(program);

@@ -1,12 +1,12 @@
 import { basename, resolve } from "node:path";
 import type { Command } from "commander";
+import { edgesAt } from "../audit/look-up.ts";
 import { SCHEMA_VERSION } from "../audit/report.ts";
 import type { Inquiry } from "../judge/index.ts";
 import type { Probe, ProbeChoice } from "../probes/load.ts";
 import type { Sampling } from "../probes/review.ts";
 import { InputError } from "../repo/errors.ts";
 import { openTree } from "../repo/open.ts";
-import { edgesAt } from "./explain.ts";
 import { hearingOf, type JudgeFlags, warn, withModelFlags } from "./judge-flags.ts";
 import { wholeNumber } from "./numbers.ts";
 import { type PlainFormat, show, withPlainFormat } from "./output.ts";

@@ -17,11 +17,16 @@ export interface SubjectFlags extends ProbeChoice {
   rev?: string;
   rules?: string;
   rulesFrom?: string;
+  drills?: string;
 }
 
 export const withSubjectFlags = (command: Command): Command =>
   withProbeFlags(command)
     .option("--rev <rev>", "read this git revision in place of the folder's files")
+    .option(
+      "--drills <file>",
+      "the JSON of `groundwire drill` on the same tree, to mark verdicts as proven or contradicted",
+    )
     .option("--rules <file>", "an exported ruleset or branch protection, to tell which checks block a merge")
     .addOption(new Option("--rules-from <owner/name[@branch]>", "ask GitHub's API for those rules").conflicts("rules"));
 
@@ -40,7 +45,11 @@ async function mergeRulesOf({ rules, rulesFrom }: SubjectFlags): Promise<MergeRu
 
 async function openSubject(folder: string, flags: SubjectFlags): Promise<[Tree, AuditSettings]> {
   const tree = openTree(folder, flags.rev);
-  return [tree, { mergeRules: await mergeRulesOf(flags), reviser: (await teacherFor(flags))?.(tree) }];
+  const drills =
+    flags.drills === undefined
+      ? undefined
+      : (await import("../drill/stored.ts")).readDrills(flags.drills, folder, flags.rev);
+  return [tree, { drills, mergeRules: await mergeRulesOf(flags), reviser: (await teacherFor(flags))?.(tree) }];
 }
 
 export async function inquire(folder: string, flags: SubjectFlags): Promise<Inquiry> {

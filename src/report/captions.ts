@@ -2,6 +2,7 @@ import {
   type Edge,
   type Judgement,
   type Meaning,
+  type Proof,
   type Report,
   SEVERITIES,
   type Summary,
@@ -54,10 +55,22 @@ function judgeNote(judge: Judgement): string {
   ].join(" ");
 }
 
-/** What probes and a model have added to tracing, if anything. */
+function drillNote(edges: readonly Edge[]): string[] {
+  const proofs = edges.flatMap(({ checks }) => checks.flatMap(({ drill }) => drill ?? []));
+  const having = (wanted: Proof["verdict"]): number => proofs.filter(({ verdict }) => verdict === wanted).length;
+  const drills = proofs[0]?.mode === "stub" ? "Stub drills" : "Drills";
+  const note = `${drills} prove ${count(having("proven"), "verdict")}, contradict ${having("contradicted")} and leave ${having("open")} open.`;
+  return proofs.length > 0 ? [note] : [];
+}
+
+export const proofText = ({ verdict, mode, result, reason }: Proof): string =>
+  `${verdict} (${mode} drill, ${result}): ${reason}`;
+
+/** What probes, a model and drills have added to tracing, if anything. */
 export const helpNotes = ({ edges, judge }: Report): string[] => [
   ...probeNote(edges),
   ...(judge ? [judgeNote(judge)] : []),
+  ...drillNote(edges),
 ];
 
 export function extent(report: Report): string {

@@ -1,7 +1,7 @@
 import { type Edge, type Finding, LOW_CONFIDENCE, type ReportCheck } from "../audit/report.ts";
 import { listOf } from "../audit/wording.ts";
 import { formatLocation } from "../repo/source.ts";
-import { decider } from "./captions.ts";
+import { decider, proofText } from "./captions.ts";
 import { findingLines } from "./finding-text.ts";
 import { coloursFor } from "./colours.ts";
 import { type Colours, inert, type TerminalOptions, wrap } from "./terminal.ts";
@@ -29,6 +29,7 @@ function checkLines(check: ReportCheck, colours: Colours, width: number): string
         ["chain", check.chain.map((hop) => `${formatLocation(hop)}  ${hop.label}`)],
         ["why", reason && `${reason.detail} (${formatLocation(reason.location)})`],
         ["raised at", check.through && formatLocation(check.through)],
+        ["drill", check.drill && proofText(check.drill)],
         ["runs on", events],
         ["filters", runsOn.filters.map(({ event, name, patterns }) => `${event} ${name}: ${patterns.join(" ")}`)],
         [

@@ -13,6 +13,7 @@ import { falseGreens } from "../support/audit.ts";
 import { PROJECT } from "../support/cli.ts";
 
 const BRANCH_RULES = "ruleset.json";
+const DRILLS = "drills.json";
 
 const read = (path) => readFileSync(join(PROJECT, "docs", path), "utf8");
 const isRepaired = (id) => (repairersFor(id).length > 0 ? "yes" : "no");
@@ -25,9 +26,9 @@ function filesUnder(page, heading) {
   );
 }
 
-function auditExample({ [BRANCH_RULES]: rules, ...files }) {
+function auditExample({ [BRANCH_RULES]: rules, [DRILLS]: drills, ...files }) {
   const mergeRules = rules && parseMergeRules(parseJson(fileSource(BRANCH_RULES, rules)));
-  return auditTree(new MemoryTree(files), { mergeRules });
+  return auditTree(new MemoryTree(files), { mergeRules, drills: drills && JSON.parse(drills) });
 }
 
 test("there is a page for each rule, and no other", () => {

@@ -12,6 +12,7 @@ import { dirname, join } from "node:path";
 import * as v from "valibot";
 import { InputError } from "../../repo/errors.ts";
 import { toJson } from "../../report/json.ts";
+import { readVersioned } from "../../stored.ts";
 import type { Experiment } from "../experiment.ts";
 import { sha256 } from "../hashes.ts";
 import { type Admission, type AdmissionRecord, RECORD_VERSION } from "./record.ts";
@@ -41,26 +42,6 @@ export function storeRecord(folder: string, { record, logs }: Admission): void {
     if (!existsSync(folder))
       throw new InputError(`cannot write ${folder}: ${error instanceof Error ? error.message : String(error)}`);
   }
-}
-
-function readVersioned<Schema extends v.GenericSchema>(
-  path: string,
-  field: string,
-  known: number,
-  schema: Schema,
-): [v.InferOutput<Schema>, Buffer] {
-  if (!existsSync(path)) throw new InputError(`${path} is not there`);
-  const content = readFileSync(path);
-  const json = v.safeParse(
-    v.pipe(v.string(), v.parseJson(), v.looseObject({ [field]: v.number() })),
-    new TextDecoder().decode(content),
-  );
-  if (json.success && json.output[field] !== known)
-    throw new InputError(
-      `${path}: format version ${String(json.output[field])} is not known; this groundwire reads version ${known}`,
-    );
-  if (!json.success || !v.is(schema, json.output)) throw new InputError(`${path} is damaged`);
-  return [json.output, content];
 }
 
 const StoredRecord = v.looseObject({

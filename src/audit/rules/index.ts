@@ -1,3 +1,4 @@
+import { DRILL_CONTRADICTS, findContradictions } from "./contradiction.ts";
 import { findEditableJudges, JUDGE_RULES } from "./editable-judge.ts";
 import { EMPTY_PROMISE, findEmptyPromises } from "./empty-promise.ts";
 import { findGaps, GAP_RULES } from "./gaps.ts";
@@ -14,6 +15,7 @@ export const FALSE_GREEN_FINDERS: readonly Finder[] = [
   findEmptyPromises,
   findOwnVerdicts,
   findSummaryFaults,
+  findContradictions,
 ];
 
 export const BOUNDARY_FINDERS: readonly Finder[] = [
@@ -28,6 +30,7 @@ export const RULES: readonly Rule[] = [
   EMPTY_PROMISE,
   ...OWN_VERDICT_RULES,
   ...SUMMARY_RULES,
+  DRILL_CONTRADICTS,
   ...SKIP_RULES,
   ...JUDGE_RULES,
   ...REQUIRED_RULES,

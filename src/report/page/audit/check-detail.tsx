@@ -1,9 +1,10 @@
 import type { Control, ReportCheck } from "../../../audit/report.ts";
 import { KIND_NAMES, listOf } from "../../../audit/wording.ts";
 import type { Location } from "../../../repo/source.ts";
+import { proofText } from "../../captions.ts";
 import { Chain } from "../chain.tsx";
 import { Badge, Fact, Fold, Prose, Where } from "../parts.tsx";
-import { outcomeLook } from "./looks.ts";
+import { outcomeLook, PROOF_LOOKS } from "./looks.ts";
 
 const MAX_LISTED = 12;
 
@@ -27,13 +28,14 @@ const control = ({ path, role, exists, owners }: Control) => (
 );
 
 export function CheckDetail({ check, startsOpen }: { check: ReportCheck; startsOpen: boolean }) {
-  const { tool, kind, command, folder, chain, reason, runsOn, oracle, scope, controls } = check;
+  const { tool, kind, command, folder, chain, reason, runsOn, oracle, scope, controls, drill } = check;
   const { events, beforeMerge, filters, legs, conditions } = runsOn;
   const summary = (
     <>
       <b>{tool}</b>
       <span class="muted">{KIND_NAMES[kind]}</span>
       <Badge look={outcomeLook(check)} />
+      {drill && drill.verdict !== "open" && <Badge look={PROOF_LOOKS[drill.verdict]} />}
     </>
   );
   return (
@@ -41,6 +43,8 @@ export function CheckDetail({ check, startsOpen }: { check: ReportCheck; startsO
       <Chain chain={chain} ending={check} />
       <dl class="facts">
         <Fact name="Why">{reason && said(reason.detail, reason.location)}</Fact>
+        <Fact name="Drill">{drill && <Prose text={proofText(drill)} />}</Fact>
+        <Fact name="Planted">{drill?.patch && <pre class="patch">{drill.patch}</pre>}</Fact>
         <Fact name="Command">{command !== chain.at(-1)?.label && <code>{command}</code>}</Fact>
         <Fact name="Folder">{folder !== "." && <code>{folder}</code>}</Fact>
         <Fact name="Runs on">

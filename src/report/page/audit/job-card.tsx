@@ -5,7 +5,7 @@ import { baseName } from "../../../repo/tree.ts";
 import { Icon } from "../icon.tsx";
 import { SEVERITY_LOOKS } from "../notice-card.tsx";
 import { Badge, List } from "../parts.tsx";
-import { brokenFirst, KIND_LABELS, outcomeLook, STANDING_LOOKS } from "./looks.ts";
+import { brokenFirst, KIND_LABELS, outcomeLook, PROOF_LOOKS, STANDING_LOOKS } from "./looks.ts";
 import { type Box, type Entry, isPlumbing } from "./model.ts";
 import { useLinks } from "./view.ts";
 
@@ -54,6 +54,12 @@ function StepLink({ entry: { edge, standing, findings } }: { entry: Entry }) {
         <span class="step-note">{edge.relay ? "relay" : KIND_LABELS[edge.kind]}</span>
       )}
       <CheckWires edge={edge} />
+      {edge.drill && (
+        <span class="step-note">
+          <Badge look={PROOF_LOOKS[edge.drill]} />
+          by a drill
+        </span>
+      )}
       {gravest && (
         <span class="step-note">
           <Badge look={{ ...SEVERITY_LOOKS[gravest.severity], label: `${gravest.severity}: ${gravest.rule}` }} />

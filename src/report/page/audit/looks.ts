@@ -49,6 +49,11 @@ const OUTCOME_LOOKS: Record<ReportCheck["outcome"], Look> = {
   untraced: { label: "untraced", tone: "warn", icon: "question" },
 };
 
+export const PROOF_LOOKS: Record<NonNullable<Edge["drill"]>, Look> = {
+  proven: { label: "proven", tone: "good", icon: "tick" },
+  contradicted: { label: "contradicted", tone: "bad", icon: "error" },
+};
+
 const OWN_VERDICTS: readonly ReportCheck["basis"][] = ["model", "author", "rerecorded"];
 
 /** A check that is kept for when the job has already failed is no fault, and one that gates on its own word no comfort. */

@@ -115,6 +115,7 @@ export function searchText(entry: Entry): string {
       edge.id,
       edge.title,
       edge.argument,
+      edge.drill ?? "",
       formatLocation(edge.location),
       ...trail,
       ...edge.checks.flatMap(({ tool, command, chain }) => [

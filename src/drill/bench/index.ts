@@ -1,0 +1,144 @@
+import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, posix } from "node:path";
+import type { Audit } from "../../audit/index.ts";
+import type { Repo } from "../../repo/repo.ts";
+import {
+  COMMON_TOOLCHAINS,
+  type Entry,
+  findEnvironment,
+  findToolchains,
+  handOver,
+  type Installation,
+  type Mount,
+  prepareEnvironment,
+  type Provision,
+  requireEnvironment,
+  type Sandbox,
+  stage,
+} from "../../sandbox/index.ts";
+import { isWithin } from "../../sandbox/paths.ts";
+import { WORKSPACE_ROOT } from "../../trace/workspace.ts";
+import { displacePrograms, installStandIns } from "../stand-ins/install.ts";
+import { checkedPrograms, RUNNERS, standInNames } from "../stand-ins/names.ts";
+
+export interface BenchOptions {
+  /** Test the wiring with stand-ins, and plant nothing. */
+  readonly stub?: boolean;
+  /** Folders of installed dependencies, in place of the checkout's own. */
+  readonly env?: readonly string[];
+  /** Install the dependencies from the lock files first, with the network. */
+  readonly prepare?: boolean;
+  /** The seconds that one run of a job may take. */
+  readonly timeLimit?: number;
+  readonly signal?: AbortSignal;
+  readonly onInstall?: (installation: Installation) => void;
+}
+
+/** What all the drills of one repository share. */
+export interface Bench {
+  readonly sandbox: Sandbox;
+  readonly repo: Repo;
+  readonly entries: ReadonlyMap<string, Entry>;
+  /** The staged copy of the checkout. */
+  readonly tree: string;
+  readonly seconds: number;
+  readonly signal: AbortSignal;
+  /** The variables that point the tools at their dependencies, which a step's own must not replace. */
+  readonly fixedVariables: ReadonlySet<string>;
+  /** Stand-ins, dependencies and toolchains, for a job that checks the repository out at `root`. */
+  provisionsAt(root: string): Provision[];
+  /** A folder that sandboxes can write to, and that lasts until the last drill is over. */
+  cache(name: string): string;
+}
+
+export const DEFAULT_SECONDS = { stub: 30, real: 600 };
+
+/** Go and Cargo keep a project's dependencies in the user's home. */
+function userCaches(entries: readonly Entry[]): string[] {
+  const { GOMODCACHE, GOPATH, CARGO_HOME } = process.env;
+  const has = (name: string): boolean => entries.some(({ path }) => posix.basename(path) === name);
+  return [
+    ...(has("go.mod") ? [GOMODCACHE || join(GOPATH || join(homedir(), "go"), "pkg/mod")] : []),
+    ...(has("Cargo.toml") ? [CARGO_HOME || join(homedir(), ".cargo")] : []),
+  ].filter((folder) => existsSync(folder));
+}
+
+/** The folders of programs that a set of dependencies puts inside the tree. */
+const programFolders = ({ from, at }: Mount): Mount[] =>
+  posix.isAbsolute(at)
+    ? []
+    : [
+        { from, at },
+        { from: join(from, ".bin"), at: `${at}/.bin` },
+      ].filter(
+        (mount) => /(^|\/)\.?bin$/.test(mount.at) && statSync(mount.from, { throwIfNoEntry: false })?.isDirectory(),
+      );
+
+export async function setUpBench(
+  sandbox: Sandbox,
+  subject: { folder: string; entries: readonly Entry[]; audit: Audit },
+  scratch: string,
+  { stub, env = [], prepare, timeLimit, signal = new AbortController().signal, onInstall = () => {} }: BenchOptions,
+): Promise<Bench> {
+  const { entries, audit } = subject;
+  const checkout = realpathSync(subject.folder);
+  const [tree, prepared, empty] = [join(scratch, "tree"), join(scratch, "prepared"), join(scratch, "empty")];
+  const names = standInNames(audit);
+  const wanted = [...names].filter((name) => !stub || RUNNERS.has(name) || COMMON_TOOLCHAINS.includes(name));
+  const finding = findToolchains([
+    ...wanted,
+    ...checkedPrograms(audit),
+    ...(stub ? ["node"] : COMMON_TOOLCHAINS),
+    "pwsh",
+  ]);
+  const named = env.flatMap((folder) => requireEnvironment(folder, "scratch"));
+  stage(entries, tree);
+  stage([], empty);
+  if (prepare) await prepareEnvironment(sandbox, entries, prepared, onInstall);
+  const places = [...(prepare ? [prepared] : []), checkout, ...userCaches(entries)];
+  // Each ecosystem's dependencies come from the first place that has any.
+  const dependencies = [...named, ...places.flatMap((folder) => findEnvironment(folder, "scratch"))].filter(
+    (found, index, all) =>
+      index < named.length || all.findIndex(({ ecosystem }) => ecosystem === found.ecosystem) === index,
+  );
+
+  // What lies in the checkout goes to its place in the tree. A link from the checkout's own path then leads an
+  // editable install, and a script's `#!` line, to the copy.
+  const inTree = (mount: Mount): Mount =>
+    isWithin(checkout, mount.at) ? { ...mount, at: posix.relative(checkout, mount.at) } : mount;
+  const installed = [...dependencies, await finding].map((each) => ({ ...each, mounts: each.mounts.map(inTree) }));
+  const displaced = installed
+    .flatMap(({ mounts }) => mounts.flatMap(programFolders))
+    .map((mount, index) => displacePrograms(mount, join(scratch, `programs-${index}`), names));
+  const standIns = installStandIns(join(scratch, "stand-ins"), names);
+
+  return {
+    sandbox,
+    repo: audit.repo,
+    entries: new Map(entries.map((entry) => [entry.path, entry])),
+    tree,
+    seconds: timeLimit ?? DEFAULT_SECONDS[stub ? "stub" : "real"],
+    signal,
+    fixedVariables: new Set(installed.flatMap((each) => Object.keys(each.env ?? {}))),
+    provisionsAt: (root) => [
+      ...installed,
+      {
+        mounts: [
+          standIns,
+          ...displaced,
+          ...(root === WORKSPACE_ROOT ? [] : [{ from: empty, at: WORKSPACE_ROOT, access: "scratch" as const }]),
+        ],
+        links: [
+          { at: checkout, target: root },
+          { at: "/runner", target: "/tmp/runner" },
+        ],
+      },
+    ],
+    cache(name) {
+      const folder = join(scratch, `cache-${name}`);
+      if (mkdirSync(folder, { recursive: true })) handOver(folder);
+      return folder;
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import { posix } from "node:path";
+import { orUndefined } from "../repo/repo.ts";
+import { quoteForShell } from "../trace/arguments.ts";
+import { COMMITTED_LAUNCHERS } from "../trace/dispatch.ts";
+import type { LegRun } from "../trace/pipeline/leg.ts";
+import { findAction } from "../trace/tools/lookup.ts";
+import type { Check } from "../trace/trace.ts";
+import { isKnown } from "../trace/value.ts";
+import { resolvePath, WORKSPACE_ROOT } from "../trace/workspace.ts";
+import type { Bench } from "./bench/index.ts";
+import { markTests, placeOfTest } from "./stand-ins/marks.ts";
+import { STAND_IN } from "./stand-ins/program.ts";
+import { writing } from "./step-commands.ts";
+
+/** Where the job checks this repository out. */
+export function rootOf({ steps }: LegRun): string {
+  const folders = steps.runs.flatMap(({ work }) => {
+    const input = work?.kind === "action" ? findAction(work.name)?.checkout?.path : undefined;
+    const path =
+      work?.kind === "action" && input !== undefined ? (work.inputs.get(input)?.text.trim() ?? "") : undefined;
+    return path !== undefined && isKnown(path) ? resolvePath(WORKSPACE_ROOT, path) : [];
+  });
+  const isOwn = (folder: string): boolean =>
+    folder.startsWith(WORKSPACE_ROOT) && steps.machine.files.repoPath(folder) === "";
+  return folders.find(isOwn) ?? WORKSPACE_ROOT;
+}
+
+const checksOf = ({ steps }: LegRun): Check[] => steps.runs.flatMap(({ trace }) => trace.checks);
+
+export const placesOfTests = (leg: LegRun): Set<string> =>
+  new Set(checksOf(leg).flatMap((check) => placeOfTest(check) ?? []));
+
+/** The programs that checks start by a path where the job would have built or installed them, or a wrapper would fetch them. */
+function programsByPath(leg: LegRun): Set<string> {
+  return new Set(
+    checksOf(leg).flatMap(({ argv, chain, cwd, basis }) =>
+      [argv[0] ?? "", chain.at(-1)?.label.split(" ")[0] ?? ""]
+        .filter((word) => basis !== "opaque" && /^[\w./+-]*\/[\w.+-]+$/.test(word) && isKnown(cwd))
+        .map((word) => resolvePath(cwd, word)),
+    ),
+  );
+}
+
+const GIT = "git -c user.name=groundwire -c user.email=drill@localhost -c gc.auto=0 -c core.looseCompression=0";
+const COMMIT = [
+  `${GIT} init -q -b main`,
+  "printf 'node_modules\\n.venv\\n' >> .git/info/exclude",
+  `${GIT} add -A`,
+  `${GIT} commit -q -m Checkout`,
+  "git update-ref refs/remotes/origin/main HEAD",
+].join(" && ");
+
+/** Bash that readies the throwaway tree for this job, with `edits` made before the commit that git compares with. */
+export function checkoutCommands({ repo }: Bench, leg: LegRun, edits: readonly string[]): string[] {
+  const places = placesOfTests(leg);
+  const pipelines = new Set(leg.leg.steps.flatMap(({ sites }) => sites.map(({ at }) => at.path)));
+  const scripts = new Set(
+    [...places].map((place) => place.replace(/:\d+$/, "")).filter((path) => !pipelines.has(path)),
+  );
+  const marks = [...scripts].flatMap((path) => {
+    const source = orUndefined(() => repo.source(path));
+    return source ? writing(path, markTests(source, places)) : [];
+  });
+  const links = [...programsByPath(leg)].map((path) => {
+    const replaces = COMMITTED_LAUNCHERS.has(posix.basename(path)) ? "f" : "";
+    return `{ mkdir -p ${quoteForShell(posix.dirname(path))} && ln -sT${replaces} ${STAND_IN} ${quoteForShell(path)}; } 2> /dev/null`;
+  });
+  const usesGit = leg.steps.runs.some(
+    ({ trace: { checks, activities } }) =>
+      [...checks, ...activities].some(({ tool }) => tool === "git") ||
+      checks.some(({ chain }) => chain.some(({ path }) => path.endsWith(".pre-commit-config.yaml"))),
+  );
+  return [...marks, ...links, ...edits, ...(usesGit ? [COMMIT] : [])];
+}

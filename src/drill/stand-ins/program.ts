@@ -1,0 +1,49 @@
+import { ASK } from "../bench/channel.ts";
+
+/** The folder of stand-ins, which comes first on `PATH`. */
+export const STAND_INS = "/groundwire/stand-ins";
+/** Every stand-in is a link to this file. Called by this name, it runs a marked `test`. */
+export const STAND_IN = `${STAND_INS}/groundwire-test`;
+/** Added to the name of an installed program whose place a stand-in has taken. */
+export const DISPLACED = ".displaced";
+
+/**
+ * Tells groundwire how it was called, and runs the answer, in which `"${real[@]}"` is the call that it stands in for.
+ * Below a tool that runs for real it steps aside. `-p` keeps the step's `BASH_ENV` and shell options out.
+ */
+export const STAND_IN_TEXT = `#!/bin/bash -p
+${ASK}
+name=\${0##*/} found=
+if [[ $0 == ${STAND_IN} ]]; then
+  found=test real=("\${@:2}")
+elif [[ $GROUNDWIRE_INTERPRETER ]]; then
+  found=$GROUNDWIRE_INTERPRETER real=("$GROUNDWIRE_INTERPRETER" "$@")
+  unset GROUNDWIRE_INTERPRETER
+else
+  IFS=: read -r -a folders <<< "\${0%/*}:$PATH"
+  for folder in "\${folders[@]}"; do
+    for file in "$folder/$name${DISPLACED}" "$folder/$name"; do
+      [[ -f $file && -x $file && ! $file -ef $0 ]] && found=$file && break 2
+    done
+  done
+  real=("\${found:-/nonexistent/$name}" "$@")
+fi
+[[ $GROUNDWIRE_IN_TOOL ]] && exec "\${real[@]}"
+mapfile -d '' variables < /proc/$$/environ
+ask call "$found" "$PWD" "$#" "$0" "$@" "\${variables[@]}"
+eval "$answer"
+`;
+
+/**
+ * A Python that is started by its path, as `sys.executable` is, passes no stand-in on `PATH`. This hands its `-m`
+ * to one, unless it came from there.
+ */
+export const PYTHON_HOOK = `import os
+if os.environ.get("GROUNDWIRE_PYTHON") != str(os.getpid()) and "GROUNDWIRE_IN_TOOL" not in os.environ:
+    import sys
+    with open("/proc/self/cmdline", "rb") as file:
+        words = file.read().split(b"\\0")[1:-1]
+    if sys.argv[:1] == ["-m"]:
+        os.environ["GROUNDWIRE_INTERPRETER"] = sys.executable
+        os.execv("${STAND_INS}/python", ["python"] + words)
+`;

@@ -1,0 +1,95 @@
+import { UnreadableFile } from "../../repo/errors.ts";
+import type { Location, Source } from "../../repo/source.ts";
+import { BudgetSpent } from "../../trace/budget.ts";
+import { Call, type Env, type ShellOptions } from "../../trace/call.ts";
+import { dispatch, withoutVersion } from "../../trace/dispatch.ts";
+import type { Activity, Check, Trace } from "../../trace/trace.ts";
+import { StepTracer } from "../../trace/tracer.ts";
+import type { Workspace } from "../../trace/workspace.ts";
+
+/** A command, or shell text, that a program hands on. */
+export interface Handed {
+  readonly call: Call;
+  readonly shell?: { readonly script: Source; readonly options: ShellOptions };
+}
+
+/** What one real call is, as far as the program itself goes. */
+export interface Reading {
+  readonly call: Call;
+  /** The checks that the program makes itself. */
+  readonly checks: readonly Check[];
+  readonly activities: readonly Activity[];
+  readonly handed: readonly Handed[];
+  readonly handsOnChecks: boolean;
+  /** Whether it fails whenever something that it hands on does. */
+  readonly isTransparent: boolean;
+}
+
+const COMMAND_LINE: Location = { path: "command line", line: 1 };
+
+/** These run a module or an installed program in their own process, where no stand-in can take its place. */
+const HOSTS = /^(python|pypy|py|node|nodejs|coverage|slipcover|memray)$/;
+const INLINE_PROGRAM = /^(-c|-e|-p|--eval|--print|-)$/;
+
+/** Tells what the first call hands on from what it does itself. */
+class Watcher extends StepTracer {
+  readonly handed: (Handed & { trace: Trace })[] = [];
+  private depth = 0;
+
+  override run(call: Call): Trace {
+    return this.watch({ call }, () => super.run(call));
+  }
+
+  override shell(call: Call, script: Source, options: ShellOptions): Trace {
+    return this.watch({ call, shell: { script, options } }, () => super.shell(call, script, options));
+  }
+
+  private watch(handed: Handed, follow: () => Trace): Trace {
+    this.depth++;
+    try {
+      const trace = follow();
+      if (this.depth === 1) this.handed.push({ ...handed, trace });
+      return trace;
+    } finally {
+      this.depth--;
+    }
+  }
+}
+
+const gatingKeys = (checks: readonly Check[]): string[] =>
+  checks.flatMap(({ key, fate }) => (fate.outcome === "gates" ? key : []));
+
+function traceAlone(call: Call): Trace {
+  try {
+    return dispatch(call);
+  } catch (error) {
+    if (!(error instanceof UnreadableFile || error instanceof BudgetSpent)) throw error;
+    return call.unknown("limit", error.message);
+  }
+}
+
+/** Reads a call as the audit would, with the arguments and variables that it really has. */
+export function readCall(files: Workspace, argv: readonly string[], cwd: string, env: Env): Reading {
+  const watcher = new Watcher(files.copy(), "linux", () => false);
+  const call = new Call(watcher, argv, cwd, env, COMMAND_LINE);
+  const trace = traceAlone(call);
+  const { handed } = watcher;
+  const below = handed.flatMap((each) => each.trace.checks);
+  const keysBelow = new Set(below.map(({ key }) => key));
+  const checks = trace.checks.filter(({ key }) => !keysBelow.has(key));
+
+  const last = handed.at(-1);
+  const own = call.args.slice(0, call.args.length - (last?.call.args.length ?? 0));
+  const isHosted = HOSTS.test(withoutVersion(call.program)) && !own.some((arg) => INLINE_PROGRAM.test(arg));
+  if (isHosted && checks.length === 0 && last && !last.shell && last.call.at === COMMAND_LINE)
+    return readCall(files, last.call.argv, last.call.cwd, last.call.env);
+  const kept = new Set(gatingKeys(trace.checks));
+  return {
+    call,
+    checks,
+    activities: handed.length === 0 ? trace.activities : [],
+    handed,
+    handsOnChecks: below.length > 0,
+    isTransparent: gatingKeys(below).every((key) => kept.has(key)),
+  };
+}
