@@ -123,7 +123,9 @@ export class TagFamilies {
         : layout.root.some(({ name = "" }) => plainName(name) === plainName(prefix));
     const open = all.filter((prefix) => isWhole(prefix) || !this.isSubPackage(prefix));
     const current = open.filter((prefix) => !open.some((other) => this.lineage(other).includes(prefix, 1)));
-    const known = current.find(isWhole) ?? this.named(layout.folders);
+    const byFolder = this.named(layout.folders);
+    const successor = current.find((each) => this.lineage(each).some((prefix) => prefix === byFolder));
+    const known = current.find(isWhole) ?? successor ?? byFolder;
     const prefix = known ?? current.find((each) => this.lineage(each).some(isWhole)) ?? current[0] ?? all[0];
     const prefixes = prefix === undefined ? [] : this.lineage(prefix);
     return this.seriesOf(

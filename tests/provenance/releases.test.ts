@@ -213,6 +213,11 @@ describe("in a monorepo", () => {
     expect((await ask(repo, fix)).notes).toEqual([expect.stringContaining("Nothing ties the fix")]);
   });
 
+  test("a folder's tags are followed to their next prefix", async () => {
+    const { repo, fix } = around(["lib-2.4", "lib-parent-2.5"], ["lib-parent-2.6"], { "lib/A.java": "" });
+    expect(pair(await ask(repo, fix))).toEqual(["lib-parent-2.6", "lib-parent-2.5"]);
+  });
+
   test("a package keeps the tags from before it had its own, though an old line follows later", async () => {
     const { repo, fix } = around(["v5.1.2"], ["v5.1.3", "a@5.1.3", "a@4.9.0"], { "packages/a/package.json": "{}" });
     expect(pair(await ask(repo, fix))).toEqual(["v5.1.3", "v5.1.2"]);
