@@ -37,7 +37,7 @@ export interface Equipment {
 type Uses = readonly { command: TestCommand; runner: Runner }[];
 
 /** Installs once for each set of lock files. A link to the folder is made last, and so shows that it is whole. */
-async function prepared(
+export async function prepared(
   sandbox: Sandbox,
   files: readonly Entry[],
   installations: readonly Installation[],

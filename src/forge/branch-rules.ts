@@ -1,28 +1,31 @@
+import * as v from "valibot";
 import { type MergeRules, parseMergeRules } from "../audit/merge-rules.ts";
 import { InputError } from "../repo/errors.ts";
-import { get, gitHubAccess } from "./api.ts";
+import { parseJson } from "../repo/json.ts";
+import { fileSource } from "../repo/source.ts";
+import { GitHub, gitHubAccess, unlessRefused } from "./client.ts";
 
-const PAGE_SIZE = 100;
+const Protection = v.looseObject({});
 
 /** The rulesets and the branch protection in force on `OWNER/NAME` or `OWNER/NAME@BRANCH`. */
 export async function fetchMergeRules(target: string, access = gitHubAccess()): Promise<MergeRules> {
   const [, repository, named] = /^([\w-]+\/[\w.-]+)(?:@(.+))?$/.exec(target) ?? [];
   if (repository === undefined) throw new InputError(`"${target}" is not of the form OWNER/NAME or OWNER/NAME@BRANCH`);
+  const github = new GitHub(access);
   const base = `/repos/${repository}`;
-  const branch = encodeURIComponent(named ?? (await get(access, base))?.get("default_branch")?.text() ?? "");
+  const branch = encodeURIComponent(
+    named ?? (await github.get(base, v.object({ default_branch: v.string() }))).default_branch,
+  );
 
   // Only an admin may read the whole protection. The branch itself shows its required statuses to anyone.
   const protection =
-    (await get(access, `${base}/branches/${branch}/protection`, [401, 403, 404])) ??
-    (await get(access, `${base}/branches/${branch}`))?.get("protection");
-  const parts =
-    protection?.get("required_status_checks") || protection?.get("required_pull_request_reviews") ? [protection] : [];
-  for (let page = 1, isFull = true; isFull; page++) {
-    const rules = await get(access, `${base}/rules/branches/${branch}?per_page=${PAGE_SIZE}&page=${page}`);
-    if (rules) parts.push(rules);
-    isFull = rules?.items().length === PAGE_SIZE;
-  }
-  const all = parts.map(parseMergeRules);
+    (await unlessRefused(github.get(`${base}/branches/${branch}/protection`, Protection), 401, 403, 404)) ??
+    (await github.get(`${base}/branches/${branch}`, v.object({ protection: v.optional(Protection) }))).protection;
+  const parts = [
+    ...(protection?.required_status_checks || protection?.required_pull_request_reviews ? [protection] : []),
+    ...(await github.pages(`${base}/rules/branches/${branch}`, v.array(v.unknown()))),
+  ];
+  const all = parts.map((part) => parseMergeRules(parseJson(fileSource(target, JSON.stringify(part)))));
   return {
     requiredStatuses: all.flatMap((rules) => rules.requiredStatuses),
     requiresOwnerReview: all.some((rules) => rules.requiresOwnerReview),

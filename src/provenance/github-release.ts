@@ -1,9 +1,17 @@
+import * as v from "valibot";
 import { code } from "../audit/wording.ts";
-import { get, gitHubAccess } from "../forge/api.ts";
+import { GitHub, gitHubAccess, unlessRefused } from "../forge/client.ts";
 import { link, orReason, shortId } from "./links.ts";
 import type { GitHubRelease, Link } from "./result.ts";
 import type { TaggedRelease } from "./tagged-release.ts";
 import type { Tag } from "./tags.ts";
+
+const Release = v.object({
+  html_url: v.nullish(v.string()),
+  published_at: v.nullish(v.string()),
+  draft: v.optional(v.boolean(), false),
+  prerelease: v.optional(v.boolean(), false),
+});
 
 const unknown = (reason: string): GitHubRelease => ({
   url: null,
@@ -32,21 +40,20 @@ export async function checkGitHubRelease(release: TaggedRelease | undefined): Pr
 
   const base = `/repos/${path.join("/")}`;
   const tag = release.tag.name.split("/").map(encodeURIComponent).join("/");
+  const github = new GitHub(access);
   const answers = await orReason(() =>
     Promise.all([
-      get(access, `${base}/commits/tags/${tag}`, [404, 422]),
-      get(access, `${base}/releases/tags/${tag}`, [404]),
+      unlessRefused(github.get(`${base}/commits/tags/${tag}`, v.object({ sha: v.string() })), 404, 422),
+      unlessRefused(github.get(`${base}/releases/tags/${tag}`, Release), 404),
     ]),
   );
   if (typeof answers === "string") return unknown(answers);
   const [commit, record] = answers;
-  const text = (key: string): string | null => record?.get(key)?.text() ?? null;
-  const flag = (key: string): boolean | null => (record ? text(key) === "true" : null);
-  const [publishedAt, draft, prerelease] = [text("published_at"), flag("draft"), flag("prerelease")];
+  const { html_url: url = null, published_at: publishedAt = null, draft = null, prerelease = null } = record ?? {};
   const kind = draft ? "a draft" : `${prerelease ? "a prerelease" : "a release"} of ${code(publishedAt ?? "no date")}`;
   const recorded = record
     ? link("release", "claimed", `GitHub records ${kind}`)
     : link("release", "absent", "GitHub records no release for the tag");
-  const links = [remoteTagLink(release.tag, commit?.get("sha")?.text()), recorded];
-  return { url: text("html_url"), publishedAt, draft, prerelease, links };
+  const links = [remoteTagLink(release.tag, commit?.sha), recorded];
+  return { url, publishedAt, draft, prerelease, links };
 }

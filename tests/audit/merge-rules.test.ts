@@ -80,7 +80,7 @@ test("rules are fetched from both of GitHub's mechanisms", async () => {
   const answers = {
     "/repos/o/r": { default_branch: "trunk" },
     "/repos/o/r/branches/trunk": { protection: { required_status_checks: { contexts: ["old"] } } },
-    "/repos/o/r/rules/branches/trunk?per_page=100&page=1": [statusRule("new")],
+    "/repos/o/r/rules/branches/trunk?per_page=100": [statusRule("new")],
   };
   const tokens = new Set();
   const server = createServer(({ url, headers }, response) => {
