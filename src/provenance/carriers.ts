@@ -39,7 +39,7 @@ export class Carriers {
   /** The fix itself comes first. */
   readonly carriers: Mark[] = [];
   readonly reverts: Mark[] = [];
-  /** The commits that the fix says it was picked from. */
+  /** The commit that the fix says it was picked from. Of several that were squashed, none is the whole fix. */
   private readonly origins: readonly string[];
   private readonly topic: string;
   private readonly isTopicUnique: boolean;
@@ -52,13 +52,14 @@ export class Carriers {
     private readonly files: FileEvidence,
   ) {
     this.mark(this.carriers, fix, "ancestry");
-    this.origins = pickedFrom(fix);
+    const picked = pickedFrom(fix);
+    this.origins = picked.length === 1 ? picked : [];
     this.topic = topicOf(fix.subject);
     const namesakes = (commits: Iterable<Commit>): number =>
       [...commits].filter(({ subject }) => topicOf(subject) === this.topic).length;
     this.isTopicUnique = namesakes(history.commits.values()) - namesakes(others) === 1;
     for (const commit of others) {
-      const carrier = commit.parents.map((parent) => this.carrierIn(parent)).find(Boolean);
+      const carrier = this.carrierIn(commit.id);
       const match = carrier
         ? this.revertMatch(commit, carrier)
         : this.copyMatch(commit, SAYS_BACKPORT.test(fix.message));
@@ -114,14 +115,16 @@ export class Carriers {
     const likeness = this.files.likeness.get(id);
     const known = [...this.origins, ...this.carriers.map((mark) => mark.commit.id)];
     const isKnown = (name: string): boolean => known.some((each) => each.startsWith(name) || name.startsWith(each));
+    const topic = topicOf(subject);
     const reapplied = this.undoes(commit, this.reverts);
     // A revert of the fix that is picked to a line without it names the fix too.
-    if (!reapplied && REVERT_SUBJECT.test(topicOf(subject))) return likeness === "same" ? "patch" : undefined;
+    if (!reapplied && topic !== this.topic && REVERT_SUBJECT.test(topic))
+      return likeness === "same" ? "patch" : undefined;
     if (reapplied === "message" || [id, ...pickedFrom(commit)].some(isKnown)) return "message";
     if (likeness === "same") return "patch";
     const saysBackport = SAYS_BACKPORT.test(message);
     if (saysBackport && (message.replace(BLAME, "").match(/\b[\da-f]{7,64}\b/g) ?? []).some(isKnown)) return "mention";
-    const isNamesake = this.isTopicUnique && topicOf(subject) === this.topic;
+    const isNamesake = this.isTopicUnique && topic === this.topic;
     return (
       reapplied ??
       (isNamesake && (saysBackport || isFixBackport || this.files.overlaps(commit)) ? "subject" : undefined)

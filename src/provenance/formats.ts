@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { describeIssue } from "../repo/conform.ts";
 import { InputError } from "../repo/errors.ts";
 
 export const HASHES = v.object({
@@ -15,8 +16,7 @@ export function checked<Schema extends v.GenericSchema>(
 ): v.InferOutput<Schema> {
   const result = v.safeParse(schema, value, { abortEarly: true });
   if (result.success) return result.output;
-  const [issue] = result.issues;
-  throw new InputError(`${what} cannot be read: at ${v.getDotPath(issue) ?? "its top"}, ${issue.message}`);
+  throw new InputError(`${what} cannot be read: ${describeIssue(result.issues[0])}`);
 }
 
 export const checkedJson = <Schema extends v.GenericSchema>(

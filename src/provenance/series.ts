@@ -80,7 +80,7 @@ export class TagFamilies {
   private given(written: string): string {
     const prefix = [written, written.replace(/v[-./]?$/i, "")].find((each) => this.families.has(each));
     if (prefix !== undefined) return prefix;
-    const known = listOf([...this.families.keys()].map((each) => `"${each}"`)) || "none";
+    const known = listOf([...this.families.keys()].map((each) => `"${each || "v"}"`)) || "none";
     throw new InputError(`--tag-prefix: no version tag starts with "${written}"; the prefixes here are ${known}`);
   }
 

@@ -46,6 +46,22 @@ describe("a backport", () => {
     expect(await ask()).toMatchObject({ status: "unreleased", lines: [] });
   });
 
+  test("of a fix that is itself a revert is found", async () => {
+    const { repo, ask } = fixed();
+    const undo = repo.commit('Revert "Be faster"', { files: source("slow") });
+    const message = `Revert "Be faster"\n\n(cherry picked from commit ${undo})`;
+    repo.commit(message, { branch: "1.x", files: source("adapted"), tags: ["v1.0.1"] });
+    expect(linesOf(await ask(undo))).toEqual(["1.0 v1.0.1 message"]);
+  });
+
+  test("of several commits is not held by a release with one of them", async () => {
+    const { repo, fix, ask } = fixed();
+    repo.release("v2.0.1");
+    const trailers = [fix, repo.commit("The other half")].map((id) => `(cherry picked from commit ${id})`);
+    const squashed = repo.commit(`Both\n\n${trailers.join("\n")}`, { branch: "1.x", files: source("both") });
+    expect((await ask(squashed)).lines).toEqual([]);
+  });
+
   test("is not told by a subject that recurs", async () => {
     const { repo, ask } = fixed();
     const again = repo.commit(SUBJECT, { files: source("again") });
