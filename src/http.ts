@@ -1,3 +1,4 @@
+import type { IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "./repo/errors.ts";
@@ -28,6 +29,32 @@ const TIMED_OUT = "timed out";
 
 type Reader<Body> = (chunks: AsyncIterable<Uint8Array>) => Promise<Body>;
 
+interface Options {
+  readonly headers: Readonly<Record<string, string>>;
+  readonly signal: AbortSignal;
+}
+
+interface Answer {
+  readonly status: number;
+  readonly retryAfter: string | null | undefined;
+  readonly body: AsyncIterable<Uint8Array> | null;
+}
+
+async function get(url: URL, options: Options): Promise<Answer> {
+  const { status, headers, body } = await fetch(url, options);
+  return { status, retryAfter: headers.get("retry-after"), body };
+}
+
+/** Not `fetch`, which gives up after 300 s without headers: a model on a processor can think for longer. */
+async function postJson(url: URL, { headers, signal }: Options, value: object): Promise<Answer> {
+  const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
+  const options = { method: "POST", headers: { "content-type": "application/json", ...headers }, signal };
+  const body = await new Promise<IncomingMessage>((resolve, reject) => {
+    request(url, options, resolve).on("error", reject).end(JSON.stringify(value));
+  });
+  return { status: body.statusCode ?? 0, retryAfter: body.headers["retry-after"], body };
+}
+
 interface Refusal {
   readonly status: number;
   /** What the server says is wrong with a POST. */
@@ -36,8 +63,7 @@ interface Refusal {
 }
 
 /** `Retry-After` is a number of seconds or a date. */
-function pauseAskedFor(headers: Headers): number | undefined {
-  const asked = headers.get("retry-after") ?? "";
+function pauseAskedFor(asked: string): number | undefined {
   const ms = /^[\d.]+$/.test(asked) ? Number(asked) * 1000 : Date.parse(asked) - Date.now();
   return Number.isNaN(ms) ? undefined : Math.max(0, ms);
 }
@@ -57,19 +83,18 @@ async function attempt<Body>(url: URL, request: Request, read: Reader<Body>): Pr
   ];
   try {
     const { post } = request;
-    const { ok, status, headers, body } = await fetch(url, {
-      ...(post && { method: "POST", body: JSON.stringify(post), redirect: "manual" }),
-      headers: { "user-agent": "groundwire", ...(post && { "content-type": "application/json" }), ...request.headers },
-      signal: stop.signal,
-    });
+    const options = { headers: { "user-agent": "groundwire", ...request.headers }, signal: stop.signal };
+    const { status, retryAfter, body } = await (post ? postJson(url, options, post) : get(url, options));
     async function* chunks(): AsyncGenerator<Uint8Array> {
       for await (const chunk of body ?? []) {
         silence.refresh();
         yield chunk;
       }
     }
-    if (ok) return { body: await read(chunks()) };
-    return { status, complaint: post ? await startOf(chunks()) : "", pauseMs: pauseAskedFor(headers) };
+    if (status >= 200 && status < 300) return { body: await read(chunks()) };
+    return { status, complaint: post ? await startOf(chunks()) : "", pauseMs: pauseAskedFor(retryAfter ?? "") };
+  } catch (error) {
+    throw stop.signal.aborted ? stop.signal.reason : error;
   } finally {
     clearTimeout(silence);
     clearTimeout(deadline);
@@ -94,7 +119,9 @@ export async function download<Body>(
     const answer = await attempt(url, request, read).catch((error: Error) => error);
     let pause = PAUSES_MS[tries];
     if (answer instanceof Error) {
-      const { message } = answer.cause instanceof Error ? answer.cause : answer;
+      const fault: NodeJS.ErrnoException = answer.cause instanceof Error ? answer.cause : answer;
+      // Where every address of a host refuses, the error has only a code.
+      const message = fault.message || fault.code;
       if (pause === undefined || (request.post && message === TIMED_OUT))
         throw new Unreachable(`${shown} could not be reached: ${message}`);
     } else if ("body" in answer) return answer.body;

@@ -41,6 +41,7 @@ export interface Audit {
   readonly report: Report;
   readonly repo: Repo;
   readonly steps: readonly TracedStep[];
+  readonly jobs: Observed["jobs"];
   readonly relays: Observed["relays"];
 }
 
@@ -95,7 +96,7 @@ export function examine(tree: Tree, settings: AuditSettings = {}): Audit {
     unread,
     unsupported,
   };
-  return { report, repo, steps, relays: observed.relays };
+  return { report, repo, steps, jobs: observed.jobs, relays: observed.relays };
 }
 
 export const auditTree = (tree: Tree, settings?: AuditSettings): Report => examine(tree, settings).report;

@@ -4,7 +4,7 @@ import { plainLocation } from "../audit/locations.ts";
 import { type Edge, LOW_CONFIDENCE, type ReportCheck } from "../audit/report.ts";
 import { code } from "../audit/wording.ts";
 import type { Repo } from "../repo/repo.ts";
-import type { Location } from "../repo/source.ts";
+import { type Location, sameLocation } from "../repo/source.ts";
 import type { Tree } from "../repo/tree.ts";
 import { clip } from "../report/terminal.ts";
 import { maskSecrets } from "../secrets.ts";
@@ -78,10 +78,17 @@ export class Inquiry {
 
   /** One for each edge that tracing left open. */
   questions(): Question[] {
-    return this.audit.report.edges.filter(isOpen).map((edge) => {
-      const atBest = this.atBest(edge);
-      return this.question(edge, factsOf(edge, atBest), atBest);
-    });
+    const { report, jobs } = this.audit;
+    // What a job would check does not matter if it cannot fail its pipeline.
+    const idle = jobs.filter(({ canFail }) => !canFail).map(({ job }) => job.at);
+    const isIdle = ({ kind, location }: Edge): boolean =>
+      kind === "ci_job" && idle.some((at) => sameLocation(at, location));
+    return report.edges
+      .filter((edge) => isOpen(edge) && !isIdle(edge))
+      .map((edge) => {
+        const atBest = this.atBest(edge);
+        return this.question(edge, factsOf(edge, atBest), atBest);
+      });
   }
 
   /** The edge's text with no word of what is known about it. */
@@ -90,7 +97,8 @@ export class Inquiry {
   }
 
   /** Tracing does not follow the failure of a command that it does not know, so the tree is traced once more. */
-  private atBest({ id }: Edge): readonly ReportCheck[] {
+  private atBest({ id, checks }: Edge): readonly ReportCheck[] {
+    if (checks.length === 0) return [];
     if (!this.supposed) {
       const reviser: Reviser = (trace, ...rest) =>
         mapChecks(this.settings.reviser?.(trace, ...rest) ?? trace, asGating);

@@ -7,8 +7,8 @@ import { readUserFile } from "../repo/user-file.ts";
 import { userPath } from "../user-folders.ts";
 import { type Wire, WIRES } from "./wire.ts";
 
-/** Node's `fetch` waits no longer for an answer to begin. */
-const MAX_TIMEOUT = 300;
+/** A timer holds little more than two million seconds. */
+const MAX_TIMEOUT = 999_999;
 
 const positive = v.pipe(v.number(), v.integer(), v.minValue(1));
 

@@ -1,10 +1,10 @@
-import { linesOf, spanHolds } from "../audit/locations.ts";
+import { spanHolds } from "../audit/locations.ts";
 import type { Edge, Span } from "../audit/report.ts";
 import { orUndefined, type Repo } from "../repo/repo.ts";
 import type { Location, Source } from "../repo/source.ts";
 import { baseName, childPath } from "../repo/tree.ts";
 import { clip } from "../report/terminal.ts";
-import { findSecrets, maskSecrets } from "../secrets.ts";
+import { findSecrets, MASK, maskSecrets } from "../secrets.ts";
 import type { Env } from "../trace/call.ts";
 import type { Check } from "../trace/trace.ts";
 import { isKnown } from "../trace/value.ts";
@@ -27,6 +27,11 @@ const MAX_CHARACTERS = 16_000;
 const MAX_LINE = 1000;
 const CONTEXT_LINES = 12;
 const MAX_NAMED_FILES = 8;
+/** The start of a file of data shows what it is. A script is sent whole. */
+const DATA_LINES = 40;
+const DATA_FILE = /\.(jsonc?|jsonl|ya?ml|toml|xml|csv|tsv|sql|lock|txt|md|log)$/i;
+/** Many letters and digits in a row may be a key of no known form. After `@` they are a pinned version. */
+const RANDOM_WORD = /(?<![@a-z\d])(?=(?:[a-z]*\d){3})[a-z\d]{24,}/gi;
 
 /** A shorter secret, such as the password `test`, is also an ordinary word. */
 const isTelling = (secret: string): boolean => secret.length >= 6 && isKnown(secret);
@@ -39,7 +44,7 @@ const PRIVATE_NAME =
   /^\.?env(rc)?(\.|$)|\.(env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate|kubeconfig)$|^id_[a-z\d]+$|^[._](npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials)$|(secret|credential|password|token)s?(\.(json|ya?ml|toml|ini|txt|properties|xml))?$/i;
 
 const masked = ({ text }: Source) => ({
-  lines: text.includes("\0") ? [] : maskSecrets(text).replace(/\n$/, "").split("\n"),
+  lines: text.includes("\0") ? [] : maskSecrets(text).replaceAll(RANDOM_WORD, MASK).replace(/\n$/, "").split("\n"),
   secrets: findSecrets(text)
     .map(({ start, end }) => text.slice(start, end))
     .filter(isTelling),
@@ -51,14 +56,14 @@ function sendable(repo: Repo, path: string): ReturnType<typeof masked> {
   return (isPrivate ? undefined : orUndefined(() => repo.parsed(path, masked))) ?? { lines: [], secrets: [] };
 }
 
-/** The files of the repository that a command names. A local action's folder stands for its manifest. */
+/** The files of the repository that a command names. A folder stands for its action or its Go program. */
 function namedFiles(repo: Repo, { argv, cwd }: Check): string[] {
   const workspace = new Workspace(repo);
   return argv.flatMap((word, index) => {
     const path = workspace.repoPath(resolvePath(cwd, word.replace(/^-[\w-]+=/, "")));
     if (path === undefined) return [];
-    const manifests = index === 0 ? ["action.yml", "action.yaml"].map((name) => childPath(path, name)) : [];
-    return [path, ...manifests].filter((each) => repo.kind(each) === "file");
+    const inside = (index === 0 ? ["action.yml", "action.yaml"] : ["main.go"]).map((name) => childPath(path, name));
+    return [path, ...inside].filter((each) => repo.kind(each) === "file");
   });
 }
 
@@ -89,7 +94,7 @@ export function read(repo: Repo, { location: own }: Edge, checks: readonly Check
   // The rest of the edge's own file is other edges, which were not asked about.
   const helpful = [
     ...hops.map((at) => around(at, CONTEXT_LINES)),
-    ...named.map((path) => ({ path, line: 1, endLine: linesOf(repo, path).length })),
+    ...named.map((path) => ({ path, line: 1, endLine: DATA_FILE.test(path) ? DATA_LINES : Infinity })),
   ].filter(({ path }) => path !== own.path);
 
   const taken = new Map<string, Map<number, string>>();

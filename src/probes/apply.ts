@@ -91,7 +91,7 @@ export function reviserOf(probes: readonly Probe[]): Reviser {
         append(commands, program, { probe, entry, subcommands });
   }
   return (trace, call, work) => {
-    if (work?.kind === "script" || !blankOf(trace, call)) return trace;
+    if ((work && work.kind !== "action") || !blankOf(trace, call)) return trace;
     return (
       (work ? explainAction(actions, call, work) : explainCommand(commands.get(call.program) ?? [], call)) ?? trace
     );

@@ -32,8 +32,9 @@ function unknownCalls({ tree, settings }: Inquiry): Map<string, Pattern[]> {
   const calls = new Map<string, Pattern[]>();
   const reviser: Reviser = (traced, call, work) => {
     const trace = settings.reviser?.(traced, call, work) ?? traced;
-    const blank = work?.kind === "script" ? undefined : blankOf(trace, call);
-    const pattern = blank && patternOf(blank, call, work?.kind === "action" ? work : undefined);
+    if (work && work.kind !== "action") return trace;
+    const blank = blankOf(trace, call);
+    const pattern = blank && patternOf(blank, call, work);
     if (pattern) append(calls, `${formatLocation(call.at)} ${blank.tool}`, pattern);
     return trace;
   };

@@ -1,4 +1,4 @@
-import type { ActionWork, ScriptWork } from "../ci/pipeline.ts";
+import type { Work } from "../ci/pipeline.ts";
 import type { Repo } from "../repo/repo.ts";
 import type { Tree } from "../repo/tree.ts";
 import type { Call } from "./call.ts";
@@ -8,7 +8,7 @@ import type { Trace } from "./trace.ts";
  * Has the last word on what a command does, before its caller's handling of failures is applied. `work` is given
  * where the call is a whole step. Probes come into tracing this way.
  */
-export type Reviser = (trace: Trace, call: Call, work?: ScriptWork | ActionWork) => Trace;
+export type Reviser = (trace: Trace, call: Call, work?: Work) => Trace;
 
 /** Gives the reviser that is in force for a tree. */
 export type Teacher = (tree: Tree) => Reviser;

@@ -18,6 +18,8 @@ export interface ObservedJob {
   readonly job: Job;
   readonly runs: JobRun[];
   isStarted: boolean;
+  /** Whether some trigger starts it without tolerating its failure. */
+  canFail: boolean;
 }
 
 export interface Observed {
@@ -50,10 +52,11 @@ export function observe(repo: Repo, pipelines: readonly Pipeline[], isRequired: 
         admit: () => budget-- > 0,
         isNeverStarted: (job) => jobs.get(identify(job))?.isStarted !== true,
         skipJob: (job, skip) => append(skipped, identify(job), skip),
-        noteJob(job, run, isStarted) {
-          const seen = jobs.get(identify(job)) ?? { job, runs: [], isStarted };
+        noteJob(job, run, isStarted, isTolerated) {
+          const seen = jobs.get(identify(job)) ?? { job, runs: [], isStarted, canFail: false };
           seen.runs.push(run);
           seen.isStarted ||= isStarted;
+          seen.canFail ||= isStarted && !isTolerated;
           jobs.set(identify(job), seen);
         },
       };

@@ -166,7 +166,8 @@ export class JobsRun {
   }
 
   private recordJob({ job, legs, called }: JobRecord, never: Loss | undefined): void {
-    this.stage.noteJob(job, legs[0]?.run ?? this.caller, never === undefined);
+    const isTolerated = legs.length > 0 && legs.every(({ leg }) => leg.tolerated.holds === true);
+    this.stage.noteJob(job, legs[0]?.run ?? this.caller, never === undefined, isTolerated);
     for (const leg of legs) leg.record((state) => this.fateBeyond(job, leg, state), never);
     for (const run of called) run.record(never);
   }

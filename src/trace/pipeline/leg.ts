@@ -21,7 +21,7 @@ export interface Stage {
   admit(): boolean;
   /** Whether branch rules require the status of this name. */
   isRequired(statusName: string): boolean;
-  noteJob(job: Job, run: JobRun, isStarted: boolean): void;
+  noteJob(job: Job, run: JobRun, isStarted: boolean, isTolerated: boolean): void;
   /** Notes a job that this run skips, to be traced at the end if every other run has skipped it too. */
   skipJob(job: Job, skip: Skip): void;
   isNeverStarted(job: Job): boolean;

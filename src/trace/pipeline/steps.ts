@@ -4,6 +4,7 @@ import { baseName } from "../../repo/tree.ts";
 import { assertion } from "../assertion.ts";
 import { Call } from "../call.ts";
 import { type Fate, lost, untraced } from "../fate.ts";
+import { revised } from "../reviser.ts";
 import { allOf, type Check, NOTHING, type Trace, via } from "../trace.ts";
 import { StepTracer } from "../tracer.ts";
 import { WORKSPACE_ROOT } from "../workspace.ts";
@@ -249,11 +250,8 @@ export function perform(step: Step, before: StepState, machine: Machine, shift: 
     return { work, trace, after, handover: handoverOf(work, trace) };
   }
   const { code, detail } = work.doubt;
-  const trace = via(
-    callForStep(work.doubt.at, work.name, machine, shift.leg).unknown(code, detail, work.name),
-    work.doubt.at,
-    work.name,
-  );
+  const call = callForStep(work.doubt.at, work.name, machine, shift.leg);
+  const trace = via(revised(call.unknown(code, detail, work.name), call, work), call.at, work.name);
   return { work, trace, after: machine, handover: handoverOf(work, trace) };
 }
 
