@@ -5,6 +5,8 @@ import type { Report } from "./audit/report.ts";
 import type { DrillOptions } from "./drill/index.ts";
 import type { DrillReport } from "./drill/report.ts";
 import type { FleetOptions, FleetResult } from "./fleet/library.ts";
+import type { ImproveReport } from "./improve/report.ts";
+import type { RunOptions } from "./improve/setup.ts";
 import type { Hearing } from "./judge/index.ts";
 import type { ProbeChoice } from "./probes/load.ts";
 import { parseJson } from "./repo/json.ts";
@@ -18,6 +20,9 @@ export type { Change, DiffReport } from "./diff/change.ts";
 export { diffRevisions as diff } from "./diff/index.ts";
 export type { Drill, DrillReport, Trial } from "./drill/report.ts";
 export type { DrillOptions, FleetOptions, FleetResult, Hearing, ProbeChoice };
+export type { Finding as ImproveFinding } from "./improve/finding.ts";
+export type { ImproveReport, StatusReport, TaskReport } from "./improve/report.ts";
+export type { RunOptions as ImproveOptions };
 export { InputError } from "./repo/errors.ts";
 export type { Location } from "./repo/source.ts";
 
@@ -80,3 +85,11 @@ export async function admit(spec: SpecInput | string, options: AdmitOptions = {}
  */
 export const drill = async (folder = ".", options: DrillOptions = {}): Promise<DrillReport> =>
   (await import("./drill/index.ts")).drillRepository(folder, options);
+
+/**
+ * Finds, repairs and proves at most five independent fixes, and with `publish` proposes them. Agents and checks run in
+ * the sandbox, and the checkout is only read.
+ * @throws InputError if an option is wrong, the state cannot be trusted, or the machine has no sandbox.
+ */
+export const improve = async (options: RunOptions = {}): Promise<ImproveReport> =>
+  (await import("./improve/index.ts")).improve(options);

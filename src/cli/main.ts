@@ -8,6 +8,7 @@ import { addDoctorCommand } from "./doctor.ts";
 import { addDrillCommand } from "./drill.ts";
 import { addExplainCommand } from "./explain.ts";
 import { addFixCommand } from "./fix.ts";
+import { addImproveCommand } from "./improve.ts";
 import { addJudgeCommand } from "./judge.ts";
 import { complain, MISUSE } from "./output.ts";
 import { addProbesCommand } from "./probes.ts";
@@ -24,6 +25,7 @@ export async function main(args: readonly string[]): Promise<void> {
   addDrillCommand(program);
   addAdmitCommand(program);
   addProvenanceCommand(program);
+  addImproveCommand(program);
   addDoctorCommand(program);
   try {
     await program.parseAsync(args, { from: "user" });
