@@ -9,6 +9,7 @@ import type { ImproveReport } from "./improve/report.ts";
 import type { RunOptions } from "./improve/setup.ts";
 import type { Hearing } from "./judge/index.ts";
 import type { ProbeChoice } from "./probes/load.ts";
+import type { Provenance, ProvenanceOptions } from "./provenance/index.ts";
 import { parseJson } from "./repo/json.ts";
 import { openTree } from "./repo/open.ts";
 import { fileSource } from "./repo/source.ts";
@@ -23,6 +24,7 @@ export type { DrillOptions, FleetOptions, FleetResult, Hearing, ProbeChoice };
 export type { Finding as ImproveFinding } from "./improve/finding.ts";
 export type { ImproveReport, StatusReport, TaskReport } from "./improve/report.ts";
 export type { RunOptions as ImproveOptions };
+export type { Provenance, ProvenanceOptions };
 export { InputError } from "./repo/errors.ts";
 export type { Location } from "./repo/source.ts";
 
@@ -93,3 +95,10 @@ export const drill = async (folder = ".", options: DrillOptions = {}): Promise<D
  */
 export const improve = async (options: RunOptions = {}): Promise<ImproveReport> =>
   (await import("./improve/index.ts")).improve(options);
+
+/**
+ * Says which release first holds a commit and, if asked, whether its published files come from that release's tag.
+ * @throws InputError if the folder is no repository, the commit is not in it, or an option is wrong.
+ */
+export const provenance = async (folder: string, commit: string, options?: ProvenanceOptions): Promise<Provenance> =>
+  (await import("./provenance/index.ts")).traceProvenance(folder, commit, options);

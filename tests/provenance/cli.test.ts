@@ -1,6 +1,8 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
-import { groundwire } from "../support/cli.ts";
+import { groundwire, PROJECT } from "../support/cli.ts";
 import { BYTES, project } from "./project.ts";
 
 test("the exit status says verified, contradicted, misused or inconclusive, in every format", async () => {
@@ -29,4 +31,11 @@ test("a repository's text stays text", () => {
   expect([text.status, text.stdout.includes("\u001b"), text.stdout.includes("##[")]).toEqual([0, false, false]);
   const html = new MarkdownIt({ html: true, linkify: true }).render(markdown.stdout);
   expect([html.includes("&lt;img"), /<(img|a) /.test(html)]).toEqual([true, false]);
+});
+
+test("the library gives what the command prints", async () => {
+  const { provenance } = await import(pathToFileURL(join(PROJECT, "dist", "index.js")).href);
+  const { repo, fix } = project();
+  const printed = groundwire("provenance", fix, "--repo", repo.folder, "--format", "json").stdout;
+  expect(await provenance(repo.folder, fix)).toEqual(JSON.parse(printed));
 });
