@@ -21,7 +21,7 @@ export function rootOf({ steps }: LegRun): string {
     return path !== undefined && isKnown(path) ? resolvePath(WORKSPACE_ROOT, path) : [];
   });
   const isOwn = (folder: string): boolean =>
-    folder.startsWith(WORKSPACE_ROOT) && steps.machine.files.repoPath(folder) === "";
+    folder.startsWith(WORKSPACE_ROOT) && steps.workspace.repoPath(folder) === "";
   return folders.find(isOwn) ?? WORKSPACE_ROOT;
 }
 

@@ -1,7 +1,6 @@
 import type { Decision, ScriptWork, Step, StepState } from "../ci/pipeline.ts";
 import { afterStep, type Handover, NO_HANDOVER, START } from "../trace/pipeline/handover.ts";
 import type { LegRun } from "../trace/pipeline/leg.ts";
-import type { Machine } from "../trace/pipeline/machine.ts";
 import { perform } from "../trace/pipeline/steps.ts";
 import type { Trace } from "../trace/trace.ts";
 import type { Truth } from "../trace/value.ts";
@@ -52,7 +51,7 @@ export const tolerates = ({ holds, statuses }: Decision, status: number): Truth 
 export async function walkJob({ leg, steps: paper }: LegRun, sureUpTo: number, play: Player): Promise<JobEnd> {
   const played: Played[] = [];
   const shift = { leg, admit: () => true, noteRelay() {} };
-  let machine: Machine = paper.runs[0]?.machine ?? paper.machine;
+  let workspace = paper.runs[0]?.workspace ?? paper.workspace;
 
   async function walk(steps: readonly Step[], start: StepState, outer?: Turn): Promise<Omit<JobEnd, "played">> {
     let state = start;
@@ -62,14 +61,14 @@ export async function walkJob({ leg, steps: paper }: LegRun, sureUpTo: number, p
         state = afterStep(state, step, NO_HANDOVER, { outcome: "skipped" });
         continue;
       }
-      const { work, trace, handover, after } = perform(step, state, machine, shift);
+      const { work, trace, handover, after } = perform(step, state, workspace, shift);
       const turn: Turn = {
         key: outer ? `${outer.key}.${index}` : String(index),
         order: outer?.order ?? index,
         step,
         work: work.kind === "script" ? work : undefined,
         trace,
-        files: after.files,
+        files: after,
       };
       let left: Handover | undefined;
       let red: JobEnd["red"];
@@ -84,7 +83,7 @@ export async function walkJob({ leg, steps: paper }: LegRun, sureUpTo: number, p
         left = ending?.isExcused ? undefined : ending;
         red = left && ending?.status !== 0 ? { at, isCertain: true } : undefined;
       }
-      machine = after;
+      workspace = after;
 
       const isSure = holds === true || turn.order <= sureUpTo;
       const isTolerated = red && tolerates(step.tolerated(state), red.at.ending?.status ?? 1);

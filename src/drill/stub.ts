@@ -14,7 +14,7 @@ import type { Target } from "./targets.ts";
 
 /** A file for a formatter's stand-in to name or change. */
 function fileFor(bench: Bench, target: Target, leg: LegRun): string {
-  const folder = leg.steps.machine.files.repoPath(target.check.cwd) ?? "";
+  const folder = leg.steps.workspace.repoPath(target.check.cwd) ?? "";
   const isBelow = (path: string): boolean => path.startsWith(folder) && !/(^|\/)\./.test(path);
   const path = plantsFor(bench, target.check, folder)?.[0]?.path ?? [...bench.entries.keys()].find(isBelow) ?? "file";
   return posix.join(rootOf(leg), path);

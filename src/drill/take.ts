@@ -96,7 +96,7 @@ export async function runScene(bench: Bench, scene: Scene): Promise<Take> {
     // A check that the job left in the background may not have started yet.
     const mayLinger =
       walked.played.some(({ work, ending }) => ending && /[^&>|]&(?![&>])|start-job/i.test(work?.script.text ?? "")) ||
-      scene.leg.steps.machine.files.since("started");
+      scene.leg.steps.workspace.knows("started");
     if (isAlive && mayLinger && !walked.red && (scene.isClean || director.leadCalls.length === 0))
       await shell("sleep 0.3");
     return walked;

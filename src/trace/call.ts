@@ -2,12 +2,13 @@ import type { Data } from "../repo/data.ts";
 import type { Repo } from "../repo/repo.ts";
 import type { Location, Source } from "../repo/source.ts";
 import { baseName, type EntryKind } from "../repo/tree.ts";
+import { type Env, withVariables } from "./env.ts";
 import { type DoubtCode, type Fate, gates, untraced } from "./fate.ts";
 import type { Basis, Check, CheckKind, Trace } from "./trace.ts";
 import { Unknown } from "./value.ts";
 import { resolvePath, type Workspace } from "./workspace.ts";
 
-export type Env = ReadonlyMap<string, string>;
+export type { Env };
 
 /** A process's standard input. */
 export interface Input extends Source {
@@ -95,12 +96,11 @@ export class Call {
   }
 
   with(changes: CallChanges): Call {
-    const added = [...(changes.env ?? [])];
     return new Call(
       this.tracer,
       changes.argv ?? this.argv,
       changes.cwd === undefined ? this.cwd : this.resolve(changes.cwd),
-      added.length === 0 ? this.env : new Map([...this.env, ...added]),
+      changes.env ? withVariables(this.env, changes.env) : this.env,
       changes.at ?? this.at,
       changes.stdin ?? this.stdin,
     );

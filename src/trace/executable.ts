@@ -26,7 +26,7 @@ export function traceExecutable(call: Call): Trace | undefined {
   if (/(^|\/)(node_modules|\.?venv|vendor\/bin)\//.test(path)) return undefined;
   const script = call.source(path);
   if (!script) {
-    const isDownloaded = call.workspace.writer(call.resolve(path))?.origin === Unknown.fetched;
+    const isDownloaded = call.workspace.written(call.resolve(path)) === Unknown.fetched;
     return isDownloaded && /install|setup/.test(call.program) ? activity("provision", "installer") : undefined;
   }
   if (script.text.includes("\0")) {

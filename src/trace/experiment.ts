@@ -1,4 +1,5 @@
-import { formatLocation, type Location } from "../repo/source.ts";
+import { append } from "../collections.ts";
+import { formatLocation, type Location, sameLocation } from "../repo/source.ts";
 import { type Fate, gates, type Loss, lost, untraced } from "./fate.ts";
 import { type Activity, type Check, distinctActivities, distinctChecks, MAX_UNREACHED, type Trace } from "./trace.ts";
 import { either, Unknown } from "./value.ts";
@@ -77,7 +78,7 @@ export class Experiment {
   private readonly checks: Check[] = [];
   private readonly activities: Activity[] = [];
   private readonly unreached: (() => readonly Check[])[] = [];
-  private readonly forkedKeys = new Set<string>();
+  private readonly forked = new Map<string, Check[]>();
 
   /**
    * The ways that a process can end in `world`. Set `isReaction` where no clean world reaches this launch: a second
@@ -108,11 +109,8 @@ export class Experiment {
 
     if (isClean(world)) {
       const fresh = visible.filter((check) => !this.hasPassed(world, check.key));
-      for (const check of fresh) {
-        this.checks.push(check);
-        this.forkedKeys.add(check.key);
-        add(check, { check, loss: check.fate.outcome === "lost" ? check.fate.loss : undefined });
-      }
+      for (const check of fresh)
+        add(check, { check: this.fork(check), loss: check.fate.outcome === "lost" ? check.fate.loss : undefined });
       const keys = new Set(fresh.filter((check) => check.fate.outcome === "gates").map((check) => check.key));
       const passed =
         keys.size === 0 ? world.passed : { keys, earlier: world.passed, depth: (world.passed?.depth ?? 0) + 1 };
@@ -204,13 +202,28 @@ export class Experiment {
     }
   }
 
+  /** A check that several paths or turns reach is one check, whose fate is read from all of them. */
+  private fork(check: Check): Check {
+    const earlier = this.forked.get(check.key)?.find((other) => isSameLaunch(other, check));
+    if (earlier) return earlier;
+    this.checks.push(check);
+    append(this.forked, check.key, check);
+    return check;
+  }
+
   /** A check that this run has passed would have failed then, so it cannot start to fail now. */
   private hasPassed(world: World, key: string): boolean {
-    if (!this.forkedKeys.has(key)) return false;
+    if (!this.forked.has(key)) return false;
     for (let link = world.passed; link; link = link.earlier) if (link.keys.has(key)) return true;
     return false;
   }
 }
+
+const isSameLaunch = (a: Check, b: Check): boolean =>
+  a.basis === b.basis &&
+  a.fate.outcome === b.fate.outcome &&
+  a.chain.length === b.chain.length &&
+  a.chain.every((hop, index) => sameLocation(hop, b.chain[index] ?? hop));
 
 function summarise(
   endings: readonly Ending[],

@@ -1,39 +1,82 @@
 import type { ActionWork, ScriptWork } from "../ci/pipeline.ts";
 import { UnreadableFile } from "../repo/errors.ts";
 import { MAX_CALL_DEPTH } from "../repo/limits.ts";
-import { formatLocation, type Source } from "../repo/source.ts";
+import { type Source } from "../repo/source.ts";
 import { Budget, BudgetSpent, tooLarge } from "./budget.ts";
-import { Call, type Env, type Os, type ShellOptions, type Tracer } from "./call.ts";
+import { Call, type Os, type ShellOptions, type Tracer } from "./call.ts";
 import { dispatch } from "./dispatch.ts";
+import { type Env, sameEnv } from "./env.ts";
+import { TraceMemory } from "./reuse.ts";
 import defer * as cmd from "./cmd/index.ts";
 import defer * as powerShell from "./powershell/index.ts";
 import { revised } from "./reviser.ts";
 import { traceShell } from "./shell/index.ts";
+import { placed } from "./shell/launch.ts";
 import { traceAction } from "./tools/index.ts";
 import { mapChecks, type Trace, via } from "./trace.ts";
-import { display, isKnown } from "./value.ts";
+import { isKnown } from "./value.ts";
 import { resolvePath, type Workspace, WORKSPACE_ROOT } from "./workspace.ts";
 
 /** These hold only until the next program runs, which may change files anew. */
 const HIDES_CHANGES = ["staged", "reverted"] as const;
 
-/** Traces one step, and remembers what each call in it does so that a script called twice is read once. */
+const commandOf = (work: ScriptWork | ActionWork): unknown[] =>
+  work.kind === "script"
+    ? [work.script.text, ...Object.entries(work.interpreter)]
+    : [work.version, ...[...work.inputs].flatMap(([name, { text }]) => [name, text])];
+
+/** Traces one step. */
 export class StepTracer implements Tracer {
   private readonly budget = new Budget();
-  private readonly active = new Set<string>();
-  private readonly memo = new Map<string, Trace>();
-  private readonly envIds = new Map<Env | string, number>();
+  private readonly active: { readonly key: string; readonly env: Env }[] = [];
+  private readonly memory: TraceMemory;
 
   constructor(
     readonly workspace: Workspace,
     readonly os: Os | undefined,
-    readonly mayBeSet: (name: string) => boolean,
-  ) {}
+    private readonly isAmbient: (name: string) => boolean,
+  ) {
+    this.memory = workspace.repo.remember(TraceMemory, "", () => new TraceMemory());
+  }
 
   trace(work: ScriptWork | ActionWork): Trace {
     const at = work.kind === "script" ? work.script.locate(0) : work.at;
     const name = work.kind === "script" ? "script" : work.name;
     const call = new Call(this, [name], resolvePath(WORKSPACE_ROOT, work.cwd), work.env, at);
+    const key = ["step", this.keyOf(call), ...commandOf(work)].join("\0");
+    return this.memory.reuse(key, call, (watched) => this.step(watched, work, name));
+  }
+
+  mayBeSet(name: string): boolean {
+    const mayBeSet = this.isAmbient(name);
+    this.memory.noteAmbient(name, mayBeSet);
+    return mayBeSet;
+  }
+
+  spend(units = 1): void {
+    this.budget.spend(units);
+  }
+
+  run(call: Call): Trace {
+    this.spend();
+    const key = this.keyOf(call);
+    if (this.active.some((outer) => outer.key === key && sameEnv(outer.env, call.env)))
+      return placed(call.unknown("limit", `\`${call.program}\` calls itself without end`), call);
+    if (this.active.length >= MAX_CALL_DEPTH)
+      return placed(call.unknown("limit", `calls go over ${MAX_CALL_DEPTH} deep`), call);
+    return this.memory.reuse(key, call, (watched) => placed(this.start(watched, key), call));
+  }
+
+  shell(call: Call, script: Source, options: ShellOptions): Trace {
+    return traceShell(call, script, options);
+  }
+
+  private keyOf({ at, cwd, stdin, argv }: Call): string {
+    return [this.os, at.path, at.line, cwd, stdin?.redirectedFrom, stdin?.text, ...argv].join("\0");
+  }
+
+  private step(call: Call, work: ScriptWork | ActionWork, name: string): Trace {
+    const { at } = call;
     const refuse = (trace: Trace): Trace => via(trace, at, name);
     try {
       return work.kind === "script"
@@ -47,48 +90,19 @@ export class StepTracer implements Tracer {
     }
   }
 
-  spend(units = 1): void {
-    this.budget.spend(units);
-  }
-
-  run(call: Call): Trace {
-    this.spend();
-    const identity = [
-      formatLocation(call.at),
-      call.cwd,
-      this.envId(call.env),
-      call.stdin?.redirectedFrom,
-      call.stdin?.text,
-      ...call.argv,
-    ].join("\0");
-    const key = `${this.workspace.version}\0${identity}`;
-    let trace = this.memo.get(key);
-    if (!trace) {
-      trace = via(this.start(call, identity), call.at, display(call.argv.join(" ")));
-      this.memo.set(key, trace);
-    }
-    return trace;
-  }
-
-  shell(call: Call, script: Source, options: ShellOptions): Trace {
-    return traceShell(call, script, options);
-  }
-
-  private start(call: Call, identity: string): Trace {
-    if (this.active.has(identity)) return call.unknown("limit", `\`${call.program}\` calls itself without end`);
-    if (this.active.size >= MAX_CALL_DEPTH) return call.unknown("limit", `calls go over ${MAX_CALL_DEPTH} deep`);
-    this.active.add(identity);
+  private start(call: Call, key: string): Trace {
+    this.active.push({ key, env: call.env });
     try {
-      const hidden = call.program === "git" ? [] : HIDES_CHANGES.filter((fact) => this.workspace.since(fact));
+      const hidden = call.program === "git" ? [] : HIDES_CHANGES.filter((fact) => this.workspace.knows(fact));
       const trace = revised(this.budget.within(call, dispatch), call);
       for (const fact of hidden) this.workspace.forget(fact);
       this.noteEffects(call, trace);
-      return this.workspace.since("restored") ? this.markRestored(call, trace) : trace;
+      return this.workspace.knows("restored") ? this.markRestored(call, trace) : trace;
     } catch (error) {
       if (error instanceof UnreadableFile) return call.unknown("unreadable-file", error.message);
       throw error;
     } finally {
-      this.active.delete(identity);
+      this.active.pop();
     }
   }
 
@@ -133,15 +147,5 @@ export class StepTracer implements Tracer {
         this.workspace.learn("built", at);
       if (basis !== "assertion") this.workspace.learn("generated", at);
     }
-  }
-
-  private envId(env: Env): number {
-    let id = this.envIds.get(env);
-    if (id === undefined) {
-      const content = [...env].join("\0");
-      id = this.envIds.get(content) ?? this.envIds.size;
-      this.envIds.set(content, id).set(env, id);
-    }
-    return id;
   }
 }

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Repo } from "../repo/repo.ts";
 import type { Location } from "../repo/source.ts";
-
+import { type Entry, Footprint } from "./footprint.ts";
 import { derivedFrom, isKnown, Unknown } from "./value.ts";
 
 /** Where the CI system puts the checkout. Run-time paths are absolute, below or beside it. */
@@ -46,38 +47,71 @@ export type Fact =
   /** A process was left running in the background. */
   | "started"
   /** A tool regenerated its own expected values. */
-  | `rerecorded ${string}`
-  /** Free for a reader to tell a later run of itself something. */
-  | `reader ${string}`;
+  | `rerecorded ${string}`;
+
+/** Each folder that holds a checkout, longest first, with the folder of this repository that it shows, if any. */
+type Mounts = readonly { folder: string; shows: string | undefined }[];
+
+const FIRST_MOUNTS: Mounts = [{ folder: WORKSPACE_ROOT, shows: "" }];
+
+/** Each step copies the workspace, so all but this many of the latest entries are shared among the copies. */
+const MAX_RECENT = 128;
+
+const same = (a: unknown, b: unknown): boolean => a === b || (typeof a === "object" && isDeepStrictEqual(a, b));
 
 /** The machine's files as one job has left them so far: what is checked out where, and who wrote the rest. */
 export class Workspace {
-  /** Goes up with each new fact, so that traces that were remembered before it are not reused. */
-  version = 0;
-  /** The facts learnt since this was copied. */
-  news = "";
-  /** Each folder that holds a checkout, longest first, with the folder of this repository that it shows, if any. */
-  private mounts: { folder: string; shows: string | undefined }[] = [{ folder: WORKSPACE_ROOT, shows: "" }];
-  private written = new Map<string, { origin: string; at: Location }>();
-  private facts = new Map<Fact, Location>();
+  private footprint: Footprint | undefined;
+  private settled: ReadonlyMap<string, Entry | undefined> = new Map();
+  private recent = new Map<string, Entry | undefined>();
 
   constructor(readonly repo: Repo) {}
 
   copy(): Workspace {
     const copy = new Workspace(this.repo);
-    copy.mounts = this.mounts;
-    copy.written = new Map(this.written);
-    copy.facts = new Map(this.facts);
+    if (this.recent.size > MAX_RECENT) copy.settled = new Map([...this.settled, ...this.recent]);
+    else {
+      copy.settled = this.settled;
+      copy.recent = new Map(this.recent);
+    }
     return copy;
+  }
+
+  watch<T>(work: () => T): { result: T; footprint: Footprint } {
+    const outer = this.footprint;
+    const footprint = (this.footprint = new Footprint());
+    try {
+      return { result: work(), footprint };
+    } finally {
+      this.footprint = outer;
+      outer?.add(footprint);
+    }
+  }
+
+  /** Whether the work that left this footprint would do the same here. */
+  fits({ reads }: Footprint): boolean {
+    for (const [key, { entry, withPlace }] of reads) {
+      const now = this.entry(key);
+      if (withPlace ? !same(entry, now) : !same(entry?.value, now?.value)) return false;
+    }
+    return true;
+  }
+
+  /** Does what that work did. */
+  repeat({ reads, writes }: Footprint): void {
+    reads.forEach(({ withPlace }, key) => this.read(key, withPlace));
+    for (const { key, entry } of writes) this.write(key, entry);
   }
 
   /** Makes `folder` show a folder of this repository, or with `undefined` another repository's files. */
   mount(folder: string, shows: string | undefined): void {
-    if (this.mounts.some((mount) => mount.folder === folder && mount.shows === shows)) return;
-    this.mounts = [{ folder, shows }, ...this.mounts.filter((mount) => mount.folder !== folder)].sort(
-      (a, b) => b.folder.length - a.folder.length,
+    const { mounts } = this;
+    if (mounts.some((mount) => mount.folder === folder && mount.shows === shows)) return;
+    const others = mounts.filter((mount) => mount.folder !== folder);
+    this.keep(
+      "mounts",
+      [{ folder, shows }, ...others].sort((a, b) => b.folder.length - a.folder.length),
     );
-    this.note(`${folder} shows ${shows}`);
   }
 
   /** The repository path, existing or not, that an absolute path stands for. */
@@ -96,24 +130,22 @@ export class Workspace {
   /** Notes that a file or folder now holds text of the given origin. */
   record(absolute: string, text: string, at: Location): void {
     const origin = derivedFrom(text);
-    if (absolute.startsWith("/dev/") || this.written.get(absolute)?.origin === origin) return;
-    this.written.set(absolute, { origin, at });
-    this.note(`${absolute} holds ${origin}`);
+    if (!absolute.startsWith("/dev/")) this.write(absolute, { value: origin, at });
   }
 
-  /** The place that wrote this file, or a folder above it, during the job. */
-  writer(absolute: string): { origin: string; at: Location } | undefined {
-    for (let path = absolute; path.length > 1; path = path.slice(0, Math.max(0, path.lastIndexOf("/")))) {
-      const entry = this.written.get(path);
-      if (entry) return entry;
-    }
-    return undefined;
+  /** The origin of what the job wrote to this file, or to a folder above it. */
+  written(absolute: string): string | undefined {
+    return this.writing(absolute, false)?.value as string | undefined;
+  }
+
+  writtenAt(absolute: string): Location | undefined {
+    return this.writing(absolute, true)?.at;
   }
 
   /** The markers for where a file's content comes from. A glob stands for what it may match. */
   originOf(absolute: string): string {
-    const writer = this.writer(absolute);
-    if (writer) return writer.origin;
+    const written = this.written(absolute);
+    if (written) return written;
     const fixed = absolute.replace(/\/[^/]*[*?[].*$/, "");
     const path = this.repoPath(fixed);
     const isCommitted = path !== undefined && this.repo.kind(path) && !this.repo.isIgnored(path);
@@ -121,23 +153,46 @@ export class Workspace {
     // A file that was found by a look at the repository, or named by a tool, has that origin.
     const named = [Unknown.repository, Unknown.report, Unknown.product].find((marker) => absolute.includes(marker));
     if (named) return named;
-    if (this.facts.has("model-ran") && !this.facts.has("built")) return Unknown.model;
-    return isWithin(absolute, WORKSPACE_ROOT) && this.facts.has("built") ? Unknown.product : Unknown.input;
+    if (this.knows("model-ran") && !this.knows("built")) return Unknown.model;
+    return isWithin(absolute, WORKSPACE_ROOT) && this.knows("built") ? Unknown.product : Unknown.input;
   }
 
   learn(fact: Fact, at: Location): void {
-    if (this.facts.has(fact)) return;
-    this.facts.set(fact, at);
-    this.note(`${fact} since ${at.line}`);
+    this.write(fact, { value: true, at });
   }
 
   forget(fact: Fact): void {
-    if (this.facts.delete(fact)) this.note(`not ${fact}`);
+    this.write(fact, undefined);
+  }
+
+  knows(fact: Fact): boolean {
+    return this.read(fact) !== undefined;
   }
 
   /** Where the fact became true, if it has. */
   since(fact: Fact): Location | undefined {
-    return this.facts.get(fact);
+    return this.read(fact, true)?.at;
+  }
+
+  /** Leaves a value for later commands of the job. */
+  keep(subject: string, value: unknown): void {
+    this.write(subject, { value, at: undefined });
+  }
+
+  kept(subject: string): unknown {
+    return this.read(subject)?.value;
+  }
+
+  private get mounts(): Mounts {
+    return (this.kept("mounts") as Mounts | undefined) ?? FIRST_MOUNTS;
+  }
+
+  private writing(absolute: string, withPlace: boolean): Entry | undefined {
+    for (let path = absolute; path.length > 1; path = path.slice(0, Math.max(0, path.lastIndexOf("/")))) {
+      const entry = this.read(path, withPlace);
+      if (entry) return entry;
+    }
+    return undefined;
   }
 
   /** At the root, `six*` and `*.tar.gz` may name only downloads or build output. `*.py` means sources, even while it has none. */
@@ -148,8 +203,20 @@ export class Workspace {
     return folder !== "" || this.repo.glob(first).length > 0;
   }
 
-  private note(change: string): void {
-    this.version++;
-    this.news += `${change}\n`;
+  private entry(key: string): Entry | undefined {
+    return (this.recent.has(key) ? this.recent : this.settled).get(key);
+  }
+
+  private read(key: string, withPlace = false): Entry | undefined {
+    const entry = this.entry(key);
+    this.footprint?.noteRead(key, entry, withPlace);
+    return entry;
+  }
+
+  /** An entry keeps the place at which it first got its value. */
+  private write(key: string, entry: Entry | undefined): void {
+    const replaced = this.entry(key);
+    this.footprint?.noteWrite({ key, entry, replaced });
+    if (!same(replaced?.value, entry?.value)) this.recent.set(key, entry);
   }
 }

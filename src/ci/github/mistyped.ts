@@ -28,10 +28,15 @@ const ANY = new RegExp(NEVER_EQUAL.map(([path, literal]) => `(?:${path.source}) 
 export const isNeverEqual = ({ left, right }: Binary): boolean =>
   right instanceof Literal && ANY.test(`${pathOf(left)} ${right.token.lexeme}`);
 
+const COMPARISONS = NEVER_EQUAL.map(
+  ([path, literal, reason]) =>
+    [new RegExp(`(?<![\\w.-])([\\w.-]*?${path.source})\\s*==\\s*(?:${literal.source})`), reason] as const,
+);
+
 /** The reason for the first such comparison in a condition's text. */
 export function mistypedIn(condition: string): string | undefined {
-  for (const [path, literal, reason] of NEVER_EQUAL) {
-    const [, name] = new RegExp(`([\\w.-]*?${path.source})\\s*==\\s*(?:${literal.source})`).exec(condition) ?? [];
+  for (const [comparison, reason] of COMPARISONS) {
+    const name = comparison.exec(condition)?.[1];
     if (name !== undefined) return reason.replace("it", `\`${name}\``);
   }
   return undefined;

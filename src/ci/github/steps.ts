@@ -5,6 +5,7 @@ import type { Repo } from "../../repo/repo.ts";
 import type { Location, Source } from "../../repo/source.ts";
 import { childPath } from "../../repo/tree.ts";
 import type { Env, Os } from "../../trace/call.ts";
+import { withVariables } from "../../trace/env.ts";
 import type { DoubtCode } from "../../trace/fate.ts";
 import { Unknown } from "../../trace/value.ts";
 import { resolvePath, WORKSPACE_ROOT } from "../../trace/workspace.ts";
@@ -148,17 +149,16 @@ class GitHubStep implements Step {
 
   private env(state: StepState): Env {
     const { env, callerEnv, scope } = this.setting;
-    const inherited =
-      state.exported.size + callerEnv.length === 0 ? env : new Map([...env, ...state.exported, ...callerEnv]);
+    const inherited = withVariables(withVariables(env, state.exported), callerEnv);
     const own = this.data.get("env");
     return own
-      ? new Map([
-          ...inherited,
-          ...fillEnv(
+      ? withVariables(
+          inherited,
+          fillEnv(
             own,
             scopeBetweenSteps(scope, state, () => inherited),
           ),
-        ])
+        )
       : inherited;
   }
 

@@ -136,7 +136,7 @@ async function prepare(bench: Bench, target: Target, leg: LegRun): Promise<Clean
 /** Runs the step with the real tool: clean, and then with a defect in each folder that the tool should cover. */
 export async function drillForReal(bench: Bench, target: Target, leg: LegRun, pool: Pool): Promise<RealRuling> {
   const { check, reported } = target;
-  const plants = plantsFor(bench, check, leg.steps.machine.files.repoPath(check.cwd) ?? "");
+  const plants = plantsFor(bench, check, leg.steps.workspace.repoPath(check.cwd) ?? "");
   if (!plants) return inconclusive(`no defect is known for ${code(reported.tool)}; \`--stub\` tests its wiring`);
   if (plants.length === 0) return sumUp([]);
   const clean = await pool(() => prepare(bench, target, leg));

@@ -2,11 +2,9 @@ import { append } from "../../collections.ts";
 import type { Job, Pipeline } from "../../ci/pipeline.ts";
 import type { Repo } from "../../repo/repo.ts";
 import { formatLocation } from "../../repo/source.ts";
-import { Workspace } from "../workspace.ts";
 import { JobsRun } from "./jobs.ts";
 import { Ledger } from "./ledger.ts";
 import type { Stage } from "./leg.ts";
-import { Machine } from "./machine.ts";
 import type { JobRun, ObservedStep, SummaryFault } from "./observation.ts";
 import { type Skip, traceSkipped } from "./skips.ts";
 import { examineSummaries } from "./summaries.ts";
@@ -39,7 +37,6 @@ export function observe(repo: Repo, pipelines: readonly Pipeline[], isRequired: 
   const skipped = new Map<string, Skip[]>();
   const summaryFaults: SummaryFault[] = [];
   const relays = new Map<Job, JobRun[]>();
-  const machine = new Machine(new Workspace(repo));
 
   const runPipeline = (pipeline: Pipeline): void => {
     for (const trigger of pipeline.triggers) {
@@ -47,7 +44,6 @@ export function observe(repo: Repo, pipelines: readonly Pipeline[], isRequired: 
       const stage: Stage = {
         repo,
         ledger,
-        machine,
         isRequired,
         admit: () => budget-- > 0,
         isNeverStarted: (job) => jobs.get(identify(job))?.isStarted !== true,

@@ -3,11 +3,11 @@ import type { Repo } from "../../repo/repo.ts";
 import { type Fate, type Loss, lost } from "../fate.ts";
 import { allOf, type Check, mapChecks, NOTHING, skipping, type Trace, via } from "../trace.ts";
 import { Unknown } from "../value.ts";
+import { Workspace } from "../workspace.ts";
 import { ANY_NAME } from "../writes.ts";
 import { applyConsequences } from "./consequences.ts";
 import { START } from "./handover.ts";
 import type { Ledger } from "./ledger.ts";
-import type { Machine } from "./machine.ts";
 import type { JobRun } from "./observation.ts";
 import { allFailed, type Skip, whyNever, withOpenOutputs } from "./skips.ts";
 import { callForStep, perform, type Shift, type StepRun, StepsRun, withRaise } from "./steps.ts";
@@ -17,7 +17,6 @@ import { markVacuous } from "./vacuous.ts";
 export interface Stage {
   readonly repo: Repo;
   readonly ledger: Ledger;
-  readonly machine: Machine;
   admit(): boolean;
   /** Whether branch rules require the status of this name. */
   isRequired(statusName: string): boolean;
@@ -63,7 +62,7 @@ export class LegRun {
     private readonly stage: Stage,
   ) {
     this.shift = { leg, admit: () => stage.admit(), noteRelay: (step) => this.noteRelay(step) };
-    this.steps = new StepsRun(leg.steps, START, stage.machine, this.shift);
+    this.steps = new StepsRun(leg.steps, START, new Workspace(stage.repo), this.shift);
   }
 
   get outputs(): ReadonlyMap<string, string> {
@@ -73,7 +72,7 @@ export class LegRun {
   noteRelay(step: Step): void {
     const site = step.sites.at(-1);
     if (!site) return;
-    const relay = callForStep(site.at, "relay", this.stage.machine, this.leg).check({
+    const relay = callForStep(site.at, "relay", new Workspace(this.stage.repo), this.leg).check({
       tool: "relay",
       kind: "assertion",
       basis: "relay",
@@ -104,7 +103,7 @@ export class LegRun {
         ledger.skip(stepRun.step, {
           why: () => never ?? this.whySkipped(stepRun),
           trace: (why) =>
-            note(perform(stepRun.step, stepRun.before, stepRun.machine, this.shift).trace, why, {
+            note(perform(stepRun.step, stepRun.before, stepRun.workspace, this.shift).trace, why, {
               ...stepRun.decision,
               holds: undefined,
             }),
@@ -129,7 +128,7 @@ export class LegRun {
       trace.status !== 0 && run.decision.holds && this.run.conditions.length === 0 && run.work?.kind === "script";
     // Either the step is broken or something in it was misread, and in both cases what follows the failure is unseen.
     if (!at || !isUnexplained || /^\s*(echo\b.*\s*)*(exit \d+|false)\s*$/.test(run.work.script.text)) return trace;
-    const doubt = callForStep(at, "step", run.machine, this.leg).unknown(
+    const doubt = callForStep(at, "step", run.workspace, this.leg).unknown(
       "depends-on-unknown",
       "as far as it can be read it always fails, so it must depend on something that is not visible",
     );

@@ -7,17 +7,16 @@ import { type Fate, lost, untraced } from "../fate.ts";
 import { revised } from "../reviser.ts";
 import { allOf, type Check, NOTHING, type Trace, via } from "../trace.ts";
 import { StepTracer } from "../tracer.ts";
-import { WORKSPACE_ROOT } from "../workspace.ts";
-import { isRunnerFile, sameWrites } from "../writes.ts";
+import { type Workspace, WORKSPACE_ROOT } from "../workspace.ts";
+import { ANY_NAME, isRunnerFile, sameWrites } from "../writes.ts";
 import { afterStep, type Handover, handoverOf, NO_HANDOVER } from "./handover.ts";
-import type { Machine } from "./machine.ts";
 
 /** One step in one run of a job in which nothing is wrong. */
 export interface StepRun {
   readonly step: Step;
   readonly decision: Decision;
   readonly before: StepState;
-  readonly machine: Machine;
+  readonly workspace: Workspace;
   /** Undefined if the step is skipped. */
   readonly work: Work | undefined;
   readonly handover: Handover;
@@ -44,9 +43,9 @@ export interface Shift {
 const startOf = (step: Step): Location | undefined => step.sites[0]?.at;
 
 /** A call that stands for the step itself, to make checks that no command makes. */
-export function callForStep(at: Location, name: string, machine: Machine, leg: Leg): Call {
+export function callForStep(at: Location, name: string, workspace: Workspace, leg: Leg): Call {
   return new Call(
-    new StepTracer(machine.files, leg.os, () => true),
+    new StepTracer(workspace, leg.os, () => true),
     [name, `${at.path}:${at.line}`],
     WORKSPACE_ROOT,
     new Map(),
@@ -58,16 +57,16 @@ export function callForStep(at: Location, name: string, machine: Machine, leg: L
 export class StepsRun {
   readonly runs: StepRun[] = [];
   state: StepState;
-  machine: Machine;
+  workspace: Workspace;
 
   constructor(
     steps: readonly Step[],
     start: StepState,
-    machine: Machine,
+    workspace: Workspace,
     private readonly shift: Shift,
   ) {
     this.state = start;
-    this.machine = machine;
+    this.workspace = workspace;
     for (const step of steps) this.take(step);
   }
 
@@ -95,16 +94,16 @@ export class StepsRun {
   }
 
   private take(step: Step): void {
-    const { state: before, machine } = this;
+    const { state: before, workspace } = this;
     const decision = step.runs(before);
-    const done = decision.holds === false ? undefined : perform(step, before, machine, this.shift);
+    const done = decision.holds === false ? undefined : perform(step, before, workspace, this.shift);
     const handover = done?.handover ?? NO_HANDOVER;
-    this.runs.push({ step, decision, before, machine, work: done?.work, handover, trace: done?.trace ?? NOTHING });
+    this.runs.push({ step, decision, before, workspace, work: done?.work, handover, trace: done?.trace ?? NOTHING });
     this.state = afterStep(before, step, handover, {
       outcome: !done ? "skipped" : decision.holds ? "success" : undefined,
       origins: decision.origins,
     });
-    this.machine = done?.after ?? machine;
+    this.workspace = done?.after ?? workspace;
   }
 
   private follow(
@@ -139,7 +138,7 @@ export class StepsRun {
     const replay = new StepsRun(
       later.map(({ step }) => step),
       state,
-      later[0]?.machine ?? run.machine,
+      later[0]?.workspace ?? run.workspace,
       this.shift,
     );
     return {
@@ -205,11 +204,11 @@ interface Performed {
   readonly work: Work;
   readonly trace: Trace;
   readonly handover: Handover;
-  readonly after: Machine;
+  readonly after: Workspace;
 }
 
-function performGroup(work: GroupWork, before: StepState, machine: Machine, shift: Shift): Performed {
-  const inner = new StepsRun(work.steps, { failed: false, steps: new Map(), exported: before.exported }, machine, {
+function performGroup(work: GroupWork, before: StepState, workspace: Workspace, shift: Shift): Performed {
+  const inner = new StepsRun(work.steps, { failed: false, steps: new Map(), exported: before.exported }, workspace, {
     ...shift,
     noteRelay() {},
   });
@@ -230,11 +229,11 @@ function performGroup(work: GroupWork, before: StepState, machine: Machine, shif
     work,
     trace: via({ ...allOf(traces), status }, work.at, work.label),
     handover: { outputs, exports: exported },
-    after: inner.machine,
+    after: inner.workspace,
   };
 }
 
-export function perform(step: Step, before: StepState, machine: Machine, shift: Shift): Performed {
+export function perform(step: Step, before: StepState, workspace: Workspace, shift: Shift): Performed {
   const at = startOf(step);
   const work: Work =
     shift.admit() || !at
@@ -244,21 +243,23 @@ export function perform(step: Step, before: StepState, machine: Machine, shift: 
           name: "step",
           doubt: { code: "limit", at, detail: "the pipeline expands to too many steps to follow" },
         };
-  if (work.kind === "group") return performGroup(work, before, machine, shift);
+  if (work.kind === "group") return performGroup(work, before, workspace, shift);
   if (work.kind !== "unknown") {
-    const { trace, after } = machine.perform(work, shift.leg);
+    const { leg } = shift;
+    const after = workspace.copy();
+    const trace = new StepTracer(after, leg.os, (name) => work.env.has(ANY_NAME) || leg.mayBeSet(name)).trace(work);
     return { work, trace, after, handover: handoverOf(work, trace) };
   }
   const { code, detail } = work.doubt;
-  const call = callForStep(work.doubt.at, work.name, machine, shift.leg);
+  const call = callForStep(work.doubt.at, work.name, workspace, shift.leg);
   const trace = via(revised(call.unknown(code, detail, work.name), call, work), call.at, work.name);
-  return { work, trace, after: machine, handover: handoverOf(work, trace) };
+  return { work, trace, after: workspace, handover: handoverOf(work, trace) };
 }
 
 /** A step that always fails, under a condition that cannot be decided, asserts that the condition is false. */
-export function withRaise({ trace, decision, machine }: StepRun, job: Decision | undefined, shift: Shift): Trace {
+export function withRaise({ trace, decision, workspace }: StepRun, job: Decision | undefined, shift: Shift): Trace {
   const condition = decision.holds === undefined ? decision : job;
   if (trace.status === 0 || !condition?.at || condition.holds !== undefined) return trace;
-  const call = callForStep(condition.at, "if", machine, shift.leg);
+  const call = callForStep(condition.at, "if", workspace, shift.leg);
   return allOf([trace, via(assertion(call, condition.origins ?? "", "if"), condition.at, `if: ${condition.text}`)]);
 }

@@ -1,6 +1,7 @@
 import type { Assignment, Command, Function as FunctionNode } from "unbash";
 import { MAX_CALL_DEPTH } from "../../repo/limits.ts";
 import type { Source } from "../../repo/source.ts";
+import { differingNames } from "../env.ts";
 import { isClean } from "../experiment.ts";
 import { INLINE_FILE } from "../utilities/input.ts";
 import { display, isKnown, Unknown } from "../value.ts";
@@ -105,15 +106,15 @@ function callFunction(
   }
   const entering = launches.map(({ state, call: { args, env } }): State => {
     const traps = state.options.errtrace ? state.traps : { EXIT: state.traps.EXIT };
-    const overlay = env === state.env ? [] : [...env].filter(([name, value]) => state.env.get(name) !== value);
+    const overlay = differingNames(env, state.env);
     const frame = {
       args: state.args,
-      hidden: new Map(overlay.map(([name]) => [name, state.variables.get(name)])),
+      hidden: new Map(overlay.map((name) => [name, state.variables.get(name)])),
       caller: state.frame,
       errTrap: state.traps.ERR,
     };
     return overlay.reduce<State>(
-      (next, [name, value]) => assign(next, name, value, true),
+      (next, name) => assign(next, name, env.get(name), true),
       updated(state, { args: [state.args[0] ?? "", ...args], frame, traps, assumed: undefined }),
     );
   });

@@ -1,3 +1,4 @@
+import { differingNames, sameEnv, withVariables } from "../env.ts";
 import { isClean, uniteWorlds } from "../experiment.ts";
 import { either, Unknown } from "../value.ts";
 import { eitherWrites, sameWrites } from "../writes.ts";
@@ -55,7 +56,7 @@ const sameData = (a: State, b: State): boolean =>
   a.functions === b.functions &&
   sameList(a.args, b.args) &&
   sameMap(a.variables, b.variables) &&
-  sameMap(a.env, b.env) &&
+  sameEnv(a.env, b.env) &&
   sameWrites(a.writes, b.writes);
 
 export const sameState = (a: State, b: State): boolean => sameCourse(a, b) && sameData(a, b);
@@ -82,10 +83,12 @@ export function blur(a: State, b: State): State {
   for (const name of new Set([...a.variables.keys(), ...b.variables.keys()])) {
     variables.set(name, eitherVariable(valueIn(a, name), valueIn(b, name), origin));
   }
-  const names = new Set([...a.env.keys(), ...b.env.keys()]);
+  const env = differingNames(a.env, b.env).map(
+    (name) => [name, either(a.env.get(name) ?? "", b.env.get(name) ?? "", origin)] as const,
+  );
   return updated(unite(a, b), {
     variables,
-    env: new Map([...names].map((name) => [name, either(a.env.get(name) ?? "", b.env.get(name) ?? "", origin)])),
+    env: withVariables(a.env, env),
     args: [eitherVariable(a.args, b.args, origin) ?? []].flat(),
     cwd: either(a.cwd, b.cwd),
     functions: a.functions === b.functions ? a.functions : new Map([...b.functions, ...a.functions]),

@@ -1,6 +1,7 @@
 import type { Function as FunctionNode } from "unbash";
 import type { Location, Source } from "../../repo/source.ts";
 import type { Call, Env } from "../call.ts";
+import { withVariables } from "../env.ts";
 import { letGo, type World } from "../experiment.ts";
 import type { Loss } from "../fate.ts";
 import { bounded } from "../value.ts";
@@ -135,8 +136,8 @@ export function assign(state: State, name: string, value: Variable | undefined, 
   const kept = typeof value === "string" ? bounded(value) : value;
   let { env, assumed } = state;
   if (typeof kept === "string" && (exported || state.options.allexport || env.has(name)))
-    env = new Map(env).set(name, kept);
-  else if (kept === undefined && env.has(name)) env = new Map([...env].filter(([other]) => other !== name));
+    env = withVariables(env, [[name, kept]]);
+  else if (kept === undefined && env.has(name)) env = withVariables(env, [[name, undefined]]);
   if (assumed) assumed = new Map([...assumed].filter(([asked]) => !asked.includes(name)));
   return updated(state, { env, assumed, variables: new Map(state.variables).set(name, kept) });
 }

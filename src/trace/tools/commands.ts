@@ -34,7 +34,7 @@ export function traceCommand(outer: Call, match = matchTool(outer.program, outer
 
   const { entry, tool } = match;
   // In its own repository, a program that the job has built is run to test it, whatever it does elsewhere.
-  const own = entry.role && outer.workspace.since("built") && traceOwnProgram(outer.with({ argv: [program, ...args] }));
+  const own = entry.role && outer.workspace.knows("built") && traceOwnProgram(outer.with({ argv: [program, ...args] }));
   if (own) return own;
   const facts = new ToolFacts(outer, entry, match.args);
   const { call } = facts;

@@ -15,9 +15,9 @@ type Wanted = (path: string) => boolean;
 /** The folder in the repository, unless the job may have put files there that the tree does not show. */
 function settledPath(call: Call, path: string): string | undefined {
   const inRepo = call.repoPath(path);
-  if (inRepo === undefined || call.repo.isIgnored(inRepo) || call.workspace.writer(call.resolve(path)))
+  if (inRepo === undefined || call.repo.isIgnored(inRepo) || call.workspace.written(call.resolve(path)))
     return undefined;
-  return call.repo.kind(inRepo) === undefined && call.workspace.since("built") ? undefined : inRepo;
+  return call.repo.kind(inRepo) === undefined && call.workspace.knows("built") ? undefined : inRepo;
 }
 
 function holdsAny(repo: Repo, folder: string, wanted: Wanted, depth?: number): boolean {

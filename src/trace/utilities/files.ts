@@ -10,9 +10,10 @@ const housekeeping = (call: Call, stdout = ""): Trace => activity("bookkeeping",
 
 /** A committed file that the job has written over with fresh output no longer holds what was expected. */
 function regenerated(call: Call, path: string): { path: string; at: Call["at"] } | undefined {
-  const writer = call.workspace.writer(call.resolve(path));
-  const isFresh = writer && !writer.origin.includes(Unknown.fetched);
-  return isFresh && call.kind(path) ? { path, at: writer.at } : undefined;
+  const absolute = call.resolve(path);
+  const isFresh = call.workspace.written(absolute)?.includes(Unknown.fetched) === false;
+  const at = isFresh && call.kind(path) ? call.workspace.writtenAt(absolute) : undefined;
+  return at && { path, at };
 }
 
 const diff: Reader = (call) => {
@@ -68,7 +69,7 @@ const checksum: Reader = (call) => {
   if (!args.has("-c", "--check")) return housekeeping(call, derivedFrom(input));
   const listed = [...input.matchAll(/^\S+ [ *]?(.+)$/gm)].map((match) => contentOf(call, match[1] ?? ""));
   // Verifying a download guards the plumbing, even against a committed list.
-  const isDownload = listed.length === 0 && call.workspace.since("downloaded") !== undefined;
+  const isDownload = listed.length === 0 && call.workspace.knows("downloaded");
   return question(call, isDownload ? Unknown.fetched : derivedFrom(...(listed.length > 0 ? listed : [input])));
 };
 

@@ -25,7 +25,7 @@ function whyBlind(call: Call, args: Arguments): Pick<Loss, "detail" | "remedy"> 
   const { workspace, repo } = call;
   const remedy = "Compare with `git diff --exit-code HEAD`, before anything resets the files.";
   if (args.has("--cached", "--staged"))
-    return workspace.since("added")
+    return workspace.knows("added")
       ? undefined
       : { detail: "`--cached` compares what is staged, and nothing is", remedy };
   const hiddenAt = workspace.since("reverted") ?? (args.operands.length === 0 ? workspace.since("staged") : undefined);
@@ -35,7 +35,7 @@ function whyBlind(call: Call, args: Arguments): Pick<Loss, "detail" | "remedy"> 
     .filter((word) => word !== "HEAD" && !args.has("--no-index"))
     .map((word) => call.repoPath(word));
   const isUntracked = (path: string | undefined): boolean =>
-    path !== undefined && !/[*?:]/.test(path) && !repo.kind(path) && !workspace.since("added");
+    path !== undefined && !/[*?:]/.test(path) && !repo.kind(path) && !workspace.knows("added");
   if (
     paths.length === 0 ||
     !paths.every(isUntracked) ||

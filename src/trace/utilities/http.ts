@@ -27,7 +27,7 @@ interface Request {
 
 function traceRequest(call: Call, { url, output, failsOnErrorStatus, sendsData }: Request): Trace {
   const { workspace, program: tool, at } = call;
-  const isRunning = workspace.since("started") ?? workspace.since("built");
+  const isRunning = workspace.knows("started") || workspace.knows("built");
   const isProbe =
     !SERVICE_PORT.test(url) && (HEALTH_PATH.test(url) || (LOCAL_HOST.test(url) && isRunning !== undefined));
   const isModel = !isProbe && sendsData && MODEL_API.test(url);

@@ -40,7 +40,7 @@ const HANDWRITTEN =
 
 /** Tests and manifests are not made by a build, though a submodule or a download may bring them. */
 const isHandwritten = ({ repo, workspace }: Call, path: string): boolean =>
-  HANDWRITTEN.test(path) && !repo.kind(".gitmodules") && !workspace.since("downloaded");
+  HANDWRITTEN.test(path) && !repo.kind(".gitmodules") && !workspace.knows("downloaded");
 
 function testFile(call: Call, operator: string, path: string, writes: Writes | undefined): Answer {
   const absolute = call.resolve(path);
@@ -57,9 +57,9 @@ function testFile(call: Call, operator: string, path: string, writes: Writes | u
   if (origins === Unknown.product && !isSource) return { origins };
   const mayAppear =
     inRepo === undefined ||
-    workspace.writer(absolute) ||
-    workspace.since(`made ${absolute}`) ||
-    (workspace.since("generated") && !isSource) ||
+    workspace.written(absolute) ||
+    workspace.knows(`made ${absolute}`) ||
+    (workspace.knows("generated") && !isSource) ||
     repo.isIgnored(inRepo) ||
     INSTALLED.test(inRepo) ||
     /[*?]/.test(inRepo);

@@ -2,6 +2,7 @@ import { MAX_CALL_DEPTH } from "../../repo/limits.ts";
 import { formatLocation, type Location, type Source } from "../../repo/source.ts";
 import { assertion } from "../assertion.ts";
 import { Call } from "../call.ts";
+import { withVariables } from "../env.ts";
 import { Experiment, isClean, type Result } from "../experiment.ts";
 import type { DoubtCode, Loss } from "../fate.ts";
 import { type Check, skipping, type Trace, via } from "../trace.ts";
@@ -134,7 +135,7 @@ export class Run {
   }
 
   setVariable<P extends Process>(state: P, name: string, text: string): P {
-    return { ...state, env: new Map(state.env).set(this.spelling(state, name), bounded(text)) };
+    return { ...state, env: withVariables(state.env, [[this.spelling(state, name), bounded(text)]]) };
   }
 
   read(state: Process, path: string): string {

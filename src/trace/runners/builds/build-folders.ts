@@ -52,7 +52,7 @@ export function findBuildFolder(call: Call, folder: string): BuildFolder | undef
 
 /** Building or testing other sources installs a dependency, unless they may by now be using this repository's code. */
 export function traceForeignBuild(call: Call, tool: string, { source }: BuildFolder): Trace {
-  return call.workspace.since("built")
+  return call.workspace.knows("built")
     ? call.unknown(
         "outside-repository",
         `\`${display(source)}\` is another project, which may use what the job has built`,

@@ -28,7 +28,7 @@ const isOwnName = (repo: Repo, name: string): boolean =>
 export function mountOwnArchive(call: Call): void {
   const [folder, name] = RELEASE_FOLDER.exec(call.cwd) ?? [];
   if (folder === undefined || name === undefined || call.kind(folder)) return;
-  if (call.workspace.since("built") && isOwnName(call.repo, name)) call.workspace.mount(folder, "");
+  if (call.workspace.knows("built") && isOwnName(call.repo, name)) call.workspace.mount(folder, "");
 }
 
 function isInSubmodule(call: Call): boolean {
@@ -42,14 +42,14 @@ export function isForeign(call: Call): boolean {
   const { cwd, workspace } = call;
   if (isInSubmodule(call)) return true;
   if (call.kind(".")) return false;
-  const origin = workspace.writer(cwd)?.origin ?? "";
+  const origin = workspace.written(cwd) ?? "";
   const release = RELEASE_FOLDER.exec(cwd)?.[1];
   if (origin.includes(Unknown.fetched)) return true;
   if (release !== undefined) return !isOwnName(call.repo, release);
   if (!isKnown(cwd) || origin.includes(Unknown.repository)) return false;
   const isOtherCheckout = call.repoPath() === undefined && cwd.startsWith(`${WORKSPACE_ROOT}/`);
-  return isOtherCheckout || !(BUILD_FOLDER.test(cwd) || workspace.since(`made ${cwd}`));
+  return isOtherCheckout || !(BUILD_FOLDER.test(cwd) || workspace.knows(`made ${cwd}`));
 }
 
 /** Until something of this repository is built, a build of other sources cannot be a downstream check of it. */
-export const isDependencyBuild = (call: Call): boolean => !call.workspace.since("built") && isForeign(call);
+export const isDependencyBuild = (call: Call): boolean => !call.workspace.knows("built") && isForeign(call);

@@ -76,7 +76,7 @@ const source: Builtin = (launch) => {
   const script = path.startsWith(INLINE_FILE) ? undefined : call.source(path);
   if (!script) {
     const isOurs =
-      !path.startsWith(INLINE_FILE) && call.repoPath(path) !== undefined && !call.workspace.writer(call.resolve(path));
+      !path.startsWith(INLINE_FILE) && call.repoPath(path) !== undefined && !call.workspace.written(call.resolve(path));
     const isMissing = isOurs && !ENVIRONMENT_FILE.test(path);
     return runUnread(
       launch,

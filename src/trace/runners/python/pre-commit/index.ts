@@ -67,7 +67,7 @@ class HookRun {
     if (skip !== undefined) return { cause: "skipped", at: call.at, detail: `\`SKIP\` names the hook \`${skip}\`` };
     // A `fail` hook is there to match no file.
     if (hook.get("always_run")?.value === true || hook.get("language")?.text() === "fail") return undefined;
-    if (!args.has(...FILE_FLAGS) && !call.workspace.since("staged")) {
+    if (!args.has(...FILE_FLAGS) && !call.workspace.knows("staged")) {
       const detail = `without \`--all-files\`, ${call.program} checks the staged files, and a fresh checkout has none`;
       return { cause: "no-input", at: call.at, detail, remedy: "Add `--all-files`, or `--from-ref` and `--to-ref`." };
     }

@@ -1,5 +1,6 @@
 import { sourceAt } from "../../../../repo/source.ts";
 import { Call } from "../../../call.ts";
+import { Filtered, withVariables } from "../../../env.ts";
 import { neverRuns } from "../../../fate.ts";
 import { activity, allOf, ignoring, type Trace } from "../../../trace.ts";
 import { display } from "../../../value.ts";
@@ -13,8 +14,8 @@ const ALWAYS_PASSED = ["PATH", "TMPDIR", "LANG", "CC", "CFLAGS", "PIP_*", "UV_*"
 /** Where an environment's commands start: they see only the variables that `pass_env` and `set_env` name. */
 export function enter({ call }: ToxRun, environment: ToxEnvironment): Call {
   const patterns = [...ALWAYS_PASSED, ...environment.lines("pass_env").flatMap(({ text }) => text.split(/[\s,]+/))];
-  const passed = [...call.env].filter(([name]) => patterns.some((pattern) => fitsPattern(name, pattern)));
-  const env = new Map([...passed, ["TOX_ENV_NAME", environment.name], ...environment.variables()]);
+  const passed = new Filtered(call.env, (name) => patterns.some((pattern) => fitsPattern(name, pattern)));
+  const env = withVariables(passed, [["TOX_ENV_NAME", environment.name], ...environment.variables()]);
   const cwd = call.resolve(environment.lines("change_dir")[0]?.text ?? ".");
   return new Call(call.tracer, call.argv, cwd, env, call.at);
 }

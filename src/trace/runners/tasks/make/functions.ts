@@ -28,7 +28,7 @@ const SUFFIX = /\.[^./]*$/;
 export function wildcard(call: Call, pattern: string): string {
   const path = call.repoPath(pattern);
   if (path === undefined) return Unknown.input;
-  if (call.workspace.writer(call.resolve(pattern))) return Unknown.input;
+  if (call.workspace.written(call.resolve(pattern))) return Unknown.input;
   const fixed = pattern.replace(/[^/]*[*?[].*$/, "");
   if (fixed === pattern) return call.repo.isIgnored(path) ? Unknown.input : call.repo.kind(path) ? pattern : "";
   const base = call.repoPath(fixed) ?? "";

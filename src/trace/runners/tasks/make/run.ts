@@ -11,9 +11,9 @@ import { formatMakeflags, type MakeOptions, parseMakeflags } from "./options.ts"
 import { MakefileReader } from "./reader.ts";
 import { type Assignment, logicalLines } from "./syntax.ts";
 import { configured, type Template } from "./template.ts";
-import { type Origin, Scope } from "./variables.ts";
+import { type Origin, Scope, type Variable } from "./variables.ts";
 
-const DEFAULTS = {
+const DEFAULT_VALUES = {
   AR: "ar",
   ARFLAGS: "rv",
   AS: "as",
@@ -41,6 +41,15 @@ const DEFAULTS = {
   ".FEATURES": Unknown.input,
 };
 
+const DEFAULTS = new Map(
+  Object.entries(DEFAULT_VALUES).map(([name, value]): [string, Variable] => [
+    name,
+    { value, isRecursive: true, origin: "default" },
+  ]),
+);
+
+const WINDOWS: Variable = { value: "Windows_NT", isRecursive: false, origin: "environment" };
+
 /** What the runs of one make command share. */
 export interface Invocation {
   readonly call: Call;
@@ -55,7 +64,7 @@ export interface Invocation {
 /** One run of make, under one set of answers to the conditions that cannot be decided. */
 export class MakeRun implements Effects {
   readonly call: Call;
-  readonly globals = new Scope();
+  readonly globals = new Scope((name) => this.inherited(name));
   readonly expander: Expander;
   readonly reader: MakefileReader;
   readonly captures: Capture[] = [];
@@ -77,14 +86,11 @@ export class MakeRun implements Effects {
     const inherited = parseMakeflags(`${call.env.get("MAKEFLAGS") ?? ""} ${call.env.get("GNUMAKEFLAGS") ?? ""}`);
     const letters = [...new Set(inherited.letters + options.letters)].join("");
     const assignments = [...inherited.assignments, ...options.assignments];
-    const define = (values: Iterable<readonly [string, string]>, origin: Origin, isRecursive: boolean): void => {
-      for (const [name, value] of values) this.globals.set(name, { value, origin, isRecursive });
+    const define = (values: Iterable<readonly [string, string]>, origin: Origin): void => {
+      for (const [name, value] of values) this.globals.set(name, { value, origin, isRecursive: false });
     };
-    define(Object.entries(DEFAULTS), "default", true);
-    define(invocation.template?.variables ?? [], "file", false);
-    if (call.tracer.os === "windows") define([["OS", "Windows_NT"]], "environment", false);
-    const environment = [...call.env].filter(([name]) => name !== "SHELL" && name !== "MAKEFLAGS");
-    define(environment, letters.includes("e") ? "environment override" : "environment", false);
+    this.givenLetters = letters;
+    define(invocation.template?.variables ?? [], "file");
     const own = {
       MAKE: call.program,
       CURDIR: call.cwd,
@@ -92,10 +98,9 @@ export class MakeRun implements Effects {
       MAKELEVEL: call.env.get("MAKELEVEL") ?? "0",
       MAKEFLAGS: letters,
     };
-    define(Object.entries(own), "file", false);
-    define([["PWD", call.env.get("PWD") ?? call.cwd]], "environment", false);
+    define(Object.entries(own), "file");
+    define([["PWD", call.env.get("PWD") ?? call.cwd]], "environment");
     for (const assignment of assignments) this.expander.assign(assignment, "command line", this.globals, this.globals);
-    this.givenLetters = letters;
     this.givenAssignments = assignments;
   }
 
@@ -103,6 +108,18 @@ export class MakeRun implements Effects {
   get letters(): string {
     const added = parseMakeflags(this.expander.variable("MAKEFLAGS", this.globals)).letters;
     return [...new Set(this.givenLetters + added)].join("");
+  }
+
+  /** The environment beats make's defaults. */
+  private inherited(name: string): Variable | undefined {
+    const { env, tracer } = this.call;
+    const value = name === "SHELL" || name === "MAKEFLAGS" ? undefined : env.get(name);
+    if (value === undefined) return name === "OS" && tracer.os === "windows" ? WINDOWS : DEFAULTS.get(name);
+    return {
+      value,
+      isRecursive: false,
+      origin: this.givenLetters.includes("e") ? "environment override" : "environment",
+    };
   }
 
   mayBeSet(name: string): boolean {

@@ -31,13 +31,18 @@ export interface Variable {
 
 /** The variables of the makefile, of one target, or of one function call. */
 export class Scope {
-  private readonly own = new Map<string, Variable>();
+  private readonly own = new Map<string, Variable | undefined>();
   private readonly exports = new Map<string, boolean>();
 
-  constructor(private readonly parent?: Scope) {}
+  /** The outermost scope has the environment for a parent. */
+  constructor(private readonly parent: Scope | ((name: string) => Variable | undefined)) {}
 
   get(name: string): Variable | undefined {
-    return this.own.get(name) ?? this.parent?.get(name);
+    return this.own.has(name)
+      ? this.own.get(name)
+      : this.parent instanceof Scope
+        ? this.parent.get(name)
+        : this.parent(name);
   }
 
   /** Has no effect on a variable whose origin takes precedence. */
@@ -47,7 +52,7 @@ export class Scope {
   }
 
   delete(name: string): void {
-    this.own.delete(name);
+    this.own.set(name, undefined);
   }
 
   /** A scope within this one that binds automatic variables or a function's parameters. */
@@ -63,11 +68,11 @@ export class Scope {
 
   /** What `export` or `unexport` last said of the variable, if anything. */
   exportMark(name: string): boolean | undefined {
-    return this.exports.get(name) ?? this.parent?.exportMark(name);
+    return this.exports.get(name) ?? (this.parent instanceof Scope ? this.parent.exportMark(name) : undefined);
   }
 
   names(): Set<string> {
-    const names = this.parent?.names() ?? new Set<string>();
+    const names = this.parent instanceof Scope ? this.parent.names() : new Set<string>();
     for (const name of this.own.keys()) names.add(name);
     return names;
   }
