@@ -1,4 +1,3 @@
-import picomatch from "picomatch/posix";
 import { Ids } from "../audit/edges/ids.ts";
 import { excerptAt } from "../audit/findings.ts";
 import type { Audit } from "../audit/index.ts";
@@ -6,6 +5,7 @@ import { byLocation, plainLocation } from "../audit/locations.ts";
 import { SEVERITIES } from "../audit/report.ts";
 import { configuredWaivers } from "../audit/waivers/read.ts";
 import { withoutWorkspace } from "../audit/runtime-text.ts";
+import { globMatcher } from "../repo/glob.ts";
 import type { Change, DiffReport, Noted } from "./change.ts";
 import { compareChecks } from "./checks.ts";
 import { compareHooks, compareOwners, compareSummaries, compareUnread, compareWaivers } from "./controls.ts";
@@ -19,7 +19,7 @@ function isWaived({ kind, auditRule, at }: Noted, base: Audit, today: string): b
       (rule === kind.id || rule === auditRule) &&
       expires >= today &&
       edge === undefined &&
-      (path === undefined || picomatch(path, { dot: true })(at.path)),
+      (path === undefined || globMatcher([path], { dot: true })(at.path)),
   );
 }
 

@@ -26,7 +26,7 @@ const nameFor = (text: string): string => createHash("sha256").update(text).dige
 async function remoteGit(folder: string, args: readonly string[], { seconds, signal }: FetchOptions): Promise<string> {
   const env = { ...gitEnvironment(), GIT_ALLOW_PROTOCOL: "file:git:http:https:ssh", GIT_TERMINAL_PROMPT: "0" };
   try {
-    return (await promisify(execFile)("git", ["-C", folder, ...args], { env, signal, timeout: seconds * 1000 })).stdout;
+    return (await promisify(execFile)("git", args, { env, signal, cwd: folder, timeout: seconds * 1000 })).stdout;
   } catch (error) {
     const { killed, stderr, message } = error as ExecFileException;
     if (killed) throw new InputError(`not fetched after ${seconds} s; --time-limit allows more`);

@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
-import { join, sep } from "node:path";
+import { join, relative, sep } from "node:path";
 import { InputError, UnreadableFile } from "./errors.ts";
 import { MAX_FILE_BYTES } from "./limits.ts";
 import { baseName, type EntryKind, parentPath, type Tree } from "./tree.ts";
@@ -11,6 +11,7 @@ const errorCode = (error: unknown): string => (error instanceof Error && "code" 
 export class FolderTree implements Tree {
   private readonly root: string;
   private readonly entries = new Map<string, Entry | undefined>();
+  private readonly listings = new Map<string, ReadonlySet<string> | string>();
 
   constructor(folder: string) {
     try {
@@ -34,13 +35,14 @@ export class FolderTree implements Tree {
   list(folder: string): readonly string[] {
     const entry = this.entry(folder);
     if (!entry || "refusal" in entry || !entry.stats.isDirectory()) return [];
-    try {
-      return readdirSync(entry.real)
-        .filter((name) => name !== ".git")
-        .sort();
-    } catch (error) {
-      throw new UnreadableFile(folder, `cannot be listed (${errorCode(error)})`);
-    }
+    const names = this.namesIn(entry.real);
+    if (typeof names === "string") throw new UnreadableFile(folder, names);
+    return [...names].sort();
+  }
+
+  realPath(path: string): string | undefined {
+    const entry = this.entry(path);
+    return entry && "real" in entry ? relative(this.root, entry.real).replaceAll(sep, "/") : undefined;
   }
 
   read(path: string): Uint8Array {
@@ -56,6 +58,18 @@ export class FolderTree implements Tree {
     }
   }
 
+  /** The names in a folder, or why they cannot be had. */
+  private namesIn(real: string): ReadonlySet<string> | string {
+    let names = this.listings.get(real);
+    try {
+      names ??= new Set(readdirSync(real).filter((name) => name !== ".git"));
+    } catch (error) {
+      names = `cannot be listed (${errorCode(error)})`;
+    }
+    this.listings.set(real, names);
+    return names;
+  }
+
   private entry(path: string): Entry | undefined {
     if (!this.entries.has(path)) this.entries.set(path, this.lookUp(path));
     return this.entries.get(path);
@@ -64,7 +78,11 @@ export class FolderTree implements Tree {
   private lookUp(path: string): Entry | undefined {
     const name = baseName(path);
     const parent = this.entry(parentPath(path));
-    if (!parent || "refusal" in parent || !parent.stats.isDirectory() || name === ".git") return undefined;
+    if (!parent || "refusal" in parent || !parent.stats.isDirectory()) return undefined;
+    const names = this.namesIn(parent.real);
+    if (typeof names === "string") return { refusal: `its folder ${names}` };
+    // Windows and macOS would also open `makefile` for `Makefile`, and `.GIT` for `.git`.
+    if (!names.has(name)) return undefined;
     const joined = join(parent.real, name);
     try {
       const stats = lstatSync(joined, { throwIfNoEntry: false });

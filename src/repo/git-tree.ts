@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { UnreadableFile } from "./errors.ts";
-import { listBlobs, readBlobs, resolveCommit } from "./git.ts";
+import { listBlobs, readSmallBlobs, resolveCommit, TOO_LARGE } from "./git.ts";
 import { MAX_FILE_BYTES } from "./limits.ts";
 import { baseName, childPath, type EntryKind, indexFolders, parentPath, type Tree } from "./tree.ts";
 
@@ -38,18 +38,18 @@ export class GitTree implements Tree {
   }
 
   kind(path: string): EntryKind | undefined {
-    const real = this.follow(path);
+    const real = this.realPath(path);
     if (real !== undefined && this.folders.has(real)) return "folder";
     return this.blobs.has(real ?? path) || this.blobs.has(path) ? "file" : undefined;
   }
 
   list(folder: string): readonly string[] {
-    const real = this.follow(folder);
+    const real = this.realPath(folder);
     return (real === undefined ? undefined : this.folders.get(real)) ?? [];
   }
 
   read(path: string): Uint8Array {
-    const real = this.follow(path);
+    const real = this.realPath(path);
     if (real === undefined) throw new UnreadableFile(path, "a link that leaves the repository");
     const content = this.content(real);
     if (typeof content === "string") throw new UnreadableFile(path, content);
@@ -75,10 +75,10 @@ export class GitTree implements Tree {
           .slice(0, MAX_READ_AHEAD);
     this.hasReadAhead = true;
     const wanted = [...new Set(missing([...paths, ...likely]))];
-    const found = readBlobs(this.folder, wanted);
+    const found = readSmallBlobs(this.folder, wanted, MAX_FILE_BYTES);
     for (const id of wanted) {
       const content = found.get(id) ?? "its content is missing from this clone";
-      this.contents.set(id, content.length > MAX_FILE_BYTES ? "larger than 8 MiB" : content);
+      this.contents.set(id, content === TOO_LARGE ? "larger than 8 MiB" : content);
     }
   }
 
@@ -88,15 +88,15 @@ export class GitTree implements Tree {
   }
 
   /** The path with its links resolved; undefined if one leaves the tree or they form a ring. */
-  private follow(path: string, budget = { links: MAX_LINKS }): string | undefined {
+  realPath(path: string, budget = { links: MAX_LINKS }): string | undefined {
     if (this.folders.has(path) || this.blobs.get(path)?.isLink === false) return path;
-    const parent = this.follow(parentPath(path), budget);
+    const parent = this.realPath(parentPath(path), budget);
     if (parent === undefined) return undefined;
     const real = childPath(parent, baseName(path));
     if (!this.blobs.get(real)?.isLink) return real;
     const link = this.content(real).toString();
     const target = posix.join(parent, link).replace(/\/$/, "");
     if (budget.links-- === 0 || link.startsWith("/") || /^\.\.(\/|$)/.test(target)) return undefined;
-    return this.follow(target === "." ? "" : target, budget);
+    return this.realPath(target === "." ? "" : target, budget);
   }
 }

@@ -2,14 +2,15 @@ import ignore from "ignore";
 import picomatch from "picomatch/posix";
 import type { Data } from "./data.ts";
 import { UnreadableFile } from "./errors.ts";
+import { globMatcher } from "./glob.ts";
 import { parseIni } from "./ini.ts";
 import { parseJson } from "./json.ts";
+import { MAX_TOKENS } from "./limits.ts";
 import { fileSource, type Source } from "./source.ts";
 import defer * as toml from "./toml.ts";
 import { childPath, type EntryKind, type Tree } from "./tree.ts";
 import { parseYaml } from "./yaml.ts";
 
-/** Links may form a ring, so a walk stops here. */
 const MAX_FOLDER_DEPTH = 24;
 const INSTALLED_FOLDERS = new Set(["node_modules", ".venv", ".tox", ".nox", "__pycache__"]);
 
@@ -17,6 +18,15 @@ const decoder = new TextDecoder();
 
 /** Among line feeds, a lone carriage return ends no line: a shell comment goes on past it. */
 const withLineFeeds = (text: string): string => text.replaceAll(text.includes("\n") ? "\r\n" : "\r", "\n");
+
+/** A syntax tree takes hundreds of bytes for each token, so the size of a file does not bound the cost of parsing it. */
+function isTooDense(text: string): boolean {
+  if (text.length <= MAX_TOKENS) return false;
+  const token = /[\w\u0080-\uffff]+|[^\s#]/g;
+  let count = 0;
+  while (count <= MAX_TOKENS && token.test(text)) count++;
+  return count > MAX_TOKENS;
+}
 
 export function parserFor(path: string): (file: Source) => Data {
   if (/\.ya?ml$/.test(path)) return parseYaml;
@@ -45,6 +55,7 @@ export class Repo {
     let source = this.sources.get(path);
     if (!source && this.tree.kind(path) === "file") {
       source = fileSource(path, withLineFeeds(decoder.decode(this.tree.read(path))));
+      if (isTooDense(source.text)) throw new UnreadableFile(path, "holds over 1,000,000 words and signs");
       this.sources.set(path, source);
     }
     return source;
@@ -102,24 +113,32 @@ export class Repo {
     for (const [path, kind] of this.walk(folder, depth)) if (kind === "file") yield path;
   }
 
-  /** The files and folders that match a glob. Only as much of the tree is walked as the pattern can reach. */
+  /**
+   * The files and folders that match a glob. Only as much of the tree is walked as the pattern can reach.
+   * @throws UnreadableFile
+   */
   glob(pattern: string): string[] {
     return this.remember(picomatch, pattern, () => {
       const { base, glob, isGlob } = picomatch.scan(pattern);
       if (!isGlob) return this.kind(pattern) ? [pattern] : [];
-      const matches = picomatch(pattern);
+      const matches = globMatcher([pattern]);
       const depth = glob.includes("**") ? MAX_FOLDER_DEPTH : glob.split("/").length;
       return [...this.walk(base, depth)].map(([path]) => path).filter((path) => matches(path));
     });
   }
 
-  private *walk(folder: string, depth: number): Generator<[string, EntryKind]> {
+  private *walk(folder: string, depth: number, linked = new Set<string>()): Generator<[string, EntryKind]> {
     for (const name of orUndefined(() => this.tree.list(folder)) ?? []) {
       const path = childPath(folder, name);
       const kind = this.kind(path);
       if (!kind || INSTALLED_FOLDERS.has(name)) continue;
       yield [path, kind];
-      if (kind === "folder" && depth > 1) yield* this.walk(path, depth - 1);
+      if (kind !== "folder" || depth <= 1) continue;
+      // Links may form rings and fan out, so a folder is entered through them only once.
+      const real = this.tree.realPath?.(path) ?? path;
+      if (real !== path && linked.has(real)) continue;
+      if (real !== path) linked.add(real);
+      yield* this.walk(path, depth - 1, linked);
     }
   }
 }

@@ -1,8 +1,8 @@
 import { InputError } from "./errors.ts";
 import { git, resolveCommit } from "./git.ts";
 
-export function gitLines(folder: string, args: readonly string[], separator = "\n"): string[] {
-  const result = git(folder, args);
+export function gitLines(folder: string, args: readonly string[], separator = "\n", env?: NodeJS.ProcessEnv): string[] {
+  const result = git(folder, args, undefined, { env });
   if (!result.ok)
     throw new InputError(
       `${folder}: ${result.stderr
@@ -29,12 +29,36 @@ export function mergeBase(folder: string, base: string, head: string): string {
   throw new InputError(`${folder}: "${base}" and "${head}" have no commit in common`);
 }
 
+/** To compare a work tree's file, git runs the filter that the repository's configuration and attributes name. */
+function withoutFilters(folder: string): NodeJS.ProcessEnv {
+  const keys = git(folder, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."]).stdout.toString().split("\0");
+  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+  const env: NodeJS.ProcessEnv = { GIT_CONFIG_COUNT: String(first + keys.length - 1) };
+  for (const [index, key] of keys.slice(0, -1).entries()) {
+    env[`GIT_CONFIG_KEY_${first + index}`] = key;
+    env[`GIT_CONFIG_VALUE_${first + index}`] = "";
+  }
+  return env;
+}
+
 /** The files below `folder` in which the work tree differs from a commit, new ones included. */
 export const changedInWorkTree = (folder: string, commit: string): string[] => [
   ...gitLines(
     folder,
-    ["diff", "--name-only", "-z", "--no-renames", "--no-ext-diff", "--no-textconv", "--relative", commit, "--"],
+    [
+      "diff",
+      "--name-only",
+      "-z",
+      "--no-renames",
+      "--no-ext-diff",
+      "--no-textconv",
+      "--ignore-submodules=dirty",
+      "--relative",
+      commit,
+      "--",
+    ],
     "\0",
+    withoutFilters(folder),
   ),
   ...gitLines(folder, ["ls-files", "-z", "--others", "--exclude-standard"], "\0"),
 ];

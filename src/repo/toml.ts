@@ -1,9 +1,15 @@
 import { type AST, ParseError, parseTOML } from "toml-eslint-parser";
 import { Data } from "./data.ts";
 import { UnreadableFile } from "./errors.ts";
+import { MAX_NESTING } from "./limits.ts";
 import type { Source } from "./source.ts";
 
 const keyNames = (key: AST.TOMLKey): string[] => key.keys.map((part) => ("name" in part ? part.name : part.value));
+
+function refuseDeep({ value }: Data, depth: number): void {
+  if (depth > MAX_NESTING) throw new RangeError();
+  if (typeof value === "object") value?.forEach((item: Data) => refuseDeep(item, depth + 1));
+}
 
 export function parseToml(file: Source): Data {
   const spanOf = (node: AST.TOMLNode, start = node.range[0]) => ({
@@ -58,10 +64,11 @@ export function parseToml(file: Source): Data {
         for (const pair of node.body) assign(table, pair);
       }
     }
+    refuseDeep(root, 0);
     return root;
   } catch (error) {
     const { path } = file.locate(0);
-    if (error instanceof RangeError) throw new UnreadableFile(path, "TOML nested too deep");
+    if (error instanceof RangeError) throw new UnreadableFile(path, `TOML nested over ${MAX_NESTING} deep`);
     if (error instanceof ParseError)
       throw new UnreadableFile(path, `not valid TOML: ${error.message}`, error.lineNumber);
     throw error;

@@ -10,6 +10,8 @@ export interface Tree {
   list(folder: string): readonly string[];
   /** @throws UnreadableFile */
   read(path: string): Uint8Array;
+  /** The path with its links resolved. A tree that has none may leave this out. */
+  realPath?(path: string): string | undefined;
   /** A hint that these files are about to be read. */
   prefetch?(paths: readonly string[]): void;
 }

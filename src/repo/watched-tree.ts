@@ -28,6 +28,10 @@ export class WatchedTree implements Tree {
     return bytes;
   }
 
+  realPath(path: string): string | undefined {
+    return this.inner.realPath?.(path);
+  }
+
   prefetch(paths: readonly string[]): void {
     this.inner.prefetch?.(paths);
   }

@@ -83,6 +83,14 @@ test("--rev names a tag or a commit of the remote", async (context) => {
   });
 });
 
+test("from a git hook, the hook's own repository is left alone", async (context) => {
+  const { root, url } = remote(context);
+  const own = scratch(context);
+  commitAll(own);
+  expect(await stepsOf(root, [url], { env: { GIT_DIR: join(own, ".git") } })).toEqual([2]);
+  expect(git(own, "for-each-ref", "--format=%(refname)")).toBe("refs/heads/main");
+});
+
 test("over HTTP a password is used and kept nowhere, and a refusing or silent server stops no other", async (context) => {
   const { root, copies } = remote(context);
   const host = await serveGit(context, join(root, "origin"));

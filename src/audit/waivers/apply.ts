@@ -1,4 +1,4 @@
-import picomatch from "picomatch/posix";
+import { globMatcher } from "../../repo/glob.ts";
 import type { Repo } from "../../repo/repo.ts";
 import { linesOf } from "../locations.ts";
 import type { Edge, Finding, Waiver } from "../report.ts";
@@ -24,7 +24,7 @@ function matcherOf(repo: Repo, waiver: WrittenWaiver, edges: ReadonlyMap<string,
     return ({ rule, location, chain, edge }) =>
       rule === waiver.rule && [location, edges.get(edge)?.location, ...chain].some(isHere);
   }
-  const inPath = waiver.path === undefined ? () => true : picomatch(waiver.path, { dot: true });
+  const inPath = waiver.path === undefined ? () => true : globMatcher([waiver.path], { dot: true });
   return ({ rule, location, edge }) => rule === waiver.rule && inPath(location.path) && (waiver.edge ?? edge) === edge;
 }
 

@@ -1,6 +1,7 @@
 import type { Data } from "../../repo/data.ts";
 import { InputError, UnreadableFile } from "../../repo/errors.ts";
 import { requireVersion } from "../../repo/format-version.ts";
+import { isTameGlob } from "../../repo/glob.ts";
 import type { Repo } from "../../repo/repo.ts";
 import { formatLocation, type Location } from "../../repo/source.ts";
 import { plainLocation } from "../locations.ts";
@@ -36,6 +37,7 @@ function validated(waiver: WrittenWaiver): WrittenWaiver {
   if (reason.trim() === "") refuse(location, `the waiver of ${rule} needs a reason`);
   if (expires !== undefined && !(/^\d{4}-\d\d-\d\d$/.test(expires) && Date.parse(expires) > 0))
     refuse(location, `"${expires}" is not a date of the form 2030-12-31`);
+  if (!isTameGlob(waiver.path ?? "")) refuse(location, "the path has too many wildcards");
   return waiver;
 }
 

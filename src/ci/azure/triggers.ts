@@ -1,5 +1,5 @@
-import picomatch from "picomatch/posix";
 import type { Data } from "../../repo/data.ts";
+import { globMatcher, isTameGlob } from "../../repo/glob.ts";
 import { Unknown } from "../../trace/value.ts";
 import type { Trigger } from "../pipeline.ts";
 import { isOff, isOn } from "../common/data.ts";
@@ -27,7 +27,7 @@ function admitsChangeBranch(filters: NonNullable<Trigger["filters"]>): boolean {
   const matches = (name: string): boolean | undefined =>
     filters.get(name)?.patterns.some((pattern) => {
       const glob = pattern.replace(/^refs\/heads\//, "").replace(/\*+/g, "*");
-      return glob !== "" && picomatch.isMatch(CHANGE_BRANCH, glob, { bash: true });
+      return isTameGlob(glob) && globMatcher([glob], { bash: true })(CHANGE_BRANCH);
     });
   return matches("branches") !== false && matches("branches-ignore") !== true;
 }

@@ -6,8 +6,8 @@ import { type Decision, NO } from "../pipeline.ts";
 import { Dictionary, toText, truthOf, type Value } from "./expression-value.ts";
 import { evaluate, parseExpression, type Scope } from "./expression.ts";
 
-/** `}}` inside a quoted string does not end the expression. */
-const EXPRESSION = /\$\{\{((?:'[^']*'|[^'}]|\}(?!\}))*)\}\}/g;
+/** `}}` inside a quoted string does not end the expression. One that never ends takes the rest, in one pass. */
+const EXPRESSION = /\$\{\{((?:'[^']*'?|[^'}]+|\}(?!\}))*)(?:\}\}|$)/g;
 const STATUS_FUNCTION = /\b(success|failure|always|cancelled)\s*\(/i;
 
 /** Workflows repeat a few expressions very often, and so does a fleet. The bound keeps memory flat. */

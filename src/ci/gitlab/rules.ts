@@ -1,5 +1,6 @@
 import picomatch from "picomatch/posix";
 import type { Data } from "../../repo/data.ts";
+import { globMatcher, isTameGlob } from "../../repo/glob.ts";
 import type { Repo } from "../../repo/repo.ts";
 import { display, equals, isKnown, not, type Truth, Unknown } from "../../trace/value.ts";
 import { type Decision, YES } from "../pipeline.ts";
@@ -23,7 +24,7 @@ function matchesFile(pattern: string, repo: Repo): Truth {
   const { base, glob, isGlob } = picomatch.scan(pattern);
   if (!isGlob) return repo.kind(pattern) !== undefined;
   // For Ruby's `fnmatch`, only `**/` crosses folders.
-  const matches = picomatch(pattern.replace(/\*\*(?!\/)/g, "*"), { dot: true });
+  const matches = globMatcher([pattern.replace(/\*\*(?!\/)/g, "*")], { dot: true });
   let compared = 0;
   for (const path of repo.files(base, glob.includes("**/") ? undefined : glob.split("/").length)) {
     if (matches(path)) return true;
@@ -35,7 +36,9 @@ function matchesFile(pattern: string, repo: Repo): Truth {
 function exists(clause: Data, repo: Repo): Truth {
   if (clause.get("project") || clause.get("regexp")) return undefined;
   const decide = (path: string): Truth =>
-    isKnown(path) && !/\$|\/$/.test(path) ? repo.remember(exists, path, () => matchesFile(path, repo)) : undefined;
+    isKnown(path) && isTameGlob(path) && !/\$|\/$/.test(path)
+      ? repo.remember(exists, path, () => matchesFile(path, repo))
+      : undefined;
   return some((clause.get("paths") ?? clause).texts().map(decide));
 }
 

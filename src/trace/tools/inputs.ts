@@ -1,6 +1,7 @@
 import ignore from "ignore";
 import picomatch from "picomatch/posix";
 import type { Inputs } from "../../catalog/entry.ts";
+import { globMatcher } from "../../repo/glob.ts";
 import type { Repo } from "../../repo/repo.ts";
 import { childPath } from "../../repo/tree.ts";
 import type { Call } from "../call.ts";
@@ -28,7 +29,7 @@ function holdsAny(repo: Repo, folder: string, wanted: Wanted, depth?: number): b
 
 function wantedBy(facts: ToolFacts, inputs: Inputs, globs: readonly string[], folder: string): Wanted {
   const { call, config } = facts;
-  const matches = picomatch([...globs], { dot: true });
+  const matches = globMatcher(globs, { dot: true });
   const { folderMarker } = inputs;
   if (folderMarker !== undefined) {
     return (path) => {
@@ -56,7 +57,7 @@ function isEmpty(facts: ToolFacts, inputs: Inputs, globs: readonly string[], ope
   const { base, glob, isGlob } = picomatch.scan(path);
   const folder = settledPath(call, isGlob ? base : path);
   if (folder === undefined) return false;
-  if (isGlob) return operands !== "paths" && !holdsAny(call.repo, folder, picomatch(glob, { dot: true }));
+  if (isGlob) return operands !== "paths" && !holdsAny(call.repo, folder, globMatcher([glob], { dot: true }));
   const kind = call.repo.kind(folder);
   if (kind !== "folder") return kind === undefined && operands === "lenient-paths";
   const depth = operands === "go-packages" && path === operand ? 1 : undefined;

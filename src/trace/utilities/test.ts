@@ -1,3 +1,4 @@
+import { MAX_NESTING } from "../../repo/limits.ts";
 import { question } from "../assertion.ts";
 import type { Call, Reader } from "../call.ts";
 import { calculate } from "../shell/arithmetic.ts";
@@ -104,8 +105,10 @@ function evaluate(call: Call, args: readonly string[], writes: Writes | undefine
   return args.length === 2 ? testUnary(call, first, second, writes) : { origins: derivedFrom(...args) };
 }
 
-export const evaluateTest = (call: Call, writes?: Writes): Answer =>
-  evaluate(call, call.program === "test" ? call.args : call.args.slice(0, -1), writes);
+export function evaluateTest(call: Call, writes?: Writes): Answer {
+  const args = call.program === "test" ? call.args : call.args.slice(0, -1);
+  return args.length > MAX_NESTING ? { origins: derivedFrom(args.join()) } : evaluate(call, args, writes);
+}
 
 /** `test` started by something other than a shell. */
 export const readTest: Reader = (call) => {

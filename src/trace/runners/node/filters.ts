@@ -1,4 +1,4 @@
-import picomatch from "picomatch/posix";
+import { globMatcher } from "../../../repo/glob.ts";
 import { isKnown } from "../../value.ts";
 import { resolvePath } from "../../workspace.ts";
 import { fitsPattern } from "../common/words.ts";
@@ -19,7 +19,7 @@ export function named(packages: readonly Package[], pattern: string): Package[] 
 export function located(packages: readonly Package[], cwd: string, glob: string): Package[] {
   const pattern = resolvePath(cwd, glob);
   if (!isKnown(pattern)) return packages.filter(({ folder }) => fitsPattern(folder, pattern));
-  const matches = picomatch(pattern, { dot: true });
+  const matches = globMatcher([pattern], { dot: true });
   return packages.filter(({ folder }) => matches(folder));
 }
 

@@ -9,6 +9,7 @@ import type { Source } from "../../../repo/source.ts";
 /** The part of WebAssembly's interface that is used here, which Node's type definitions lack. */
 declare const WebAssembly: {
   Module: (new (bytes: Uint8Array) => object) & { imports(module: object): { name: string }[] };
+  RuntimeError: ErrorConstructor;
   Instance: new (module: object, imports: object) => { exports: { _initialize(): void } };
 };
 
@@ -19,7 +20,7 @@ const EBADF = 8;
  * The package's own loader is asynchronous and starts WASI, which warns on standard error. Parsing text in memory
  * needs no system call to succeed, so each is refused.
  */
-const prism = once(() => {
+function startPrism() {
   const require = createRequire(import.meta.url);
   const module = new WebAssembly.Module(readFileSync(require.resolve("@ruby/prism/src/prism.wasm")));
   const refusals = WebAssembly.Module.imports(module).map(
@@ -28,7 +29,19 @@ const prism = once(() => {
   const { exports } = new WebAssembly.Instance(module, { wasi_snapshot_preview1: Object.fromEntries(refusals) });
   exports._initialize();
   return exports;
-});
+}
+
+let prism: ReturnType<typeof startPrism> | undefined;
+
+/** Deep nesting overruns the parser's own stack, after which its memory cannot be trusted. */
+function parseBytes(bytes: Buffer): ReturnType<typeof parsePrism> {
+  try {
+    return parsePrism((prism ??= startPrism()), bytes, { partial_script: true });
+  } catch (error) {
+    prism = undefined;
+    throw error instanceof WebAssembly.RuntimeError ? new RangeError(error.message) : error;
+  }
+}
 
 export interface RubyTree {
   readonly root: Nodes.ProgramNode;
@@ -41,7 +54,7 @@ export interface RubyTree {
 /** @throws UnreadableFile */
 export function parseRuby(source: Source): RubyTree {
   const bytes = Buffer.from(source.text);
-  const { value, errors } = parsePrism(prism(), bytes, { partial_script: true });
+  const { value, errors } = parseBytes(bytes);
   const lineStarts = once(() => [0, ...[...source.text.matchAll(/\n/g)].map(({ index }) => index + 1)]);
   const offsetOf: RubyTree["offsetOf"] = ({ location }) =>
     bytes.length === source.text.length ? location.startOffset : (lineStarts()[location.startLine() - 1] ?? 0);
