@@ -7,6 +7,7 @@ import { findAction } from "../trace/tools/lookup.ts";
 import type { Check } from "../trace/trace.ts";
 import { isKnown } from "../trace/value.ts";
 import { resolvePath, WORKSPACE_ROOT } from "../trace/workspace.ts";
+import { COMMIT } from "./bench/history.ts";
 import type { Bench } from "./bench/index.ts";
 import { markTests, placeOfTest } from "./stand-ins/marks.ts";
 import { STAND_IN } from "./stand-ins/program.ts";
@@ -41,17 +42,8 @@ function programsByPath(leg: LegRun): Set<string> {
   );
 }
 
-const GIT = "git -c user.name=groundwire -c user.email=drill@localhost -c gc.auto=0 -c core.looseCompression=0";
-const COMMIT = [
-  `${GIT} init -q -b main`,
-  "printf 'node_modules\\n.venv\\n' >> .git/info/exclude",
-  `${GIT} add -A`,
-  `${GIT} commit -q -m Checkout`,
-  "git update-ref refs/remotes/origin/main HEAD",
-].join(" && ");
-
-/** Bash that readies the throwaway tree for this job, with `edits` made before the commit that git compares with. */
-export function checkoutCommands({ repo }: Bench, leg: LegRun, edits: readonly string[]): string[] {
+/** Bash that readies the throwaway tree for this job, with `edits` committed as a change would be. */
+export function checkoutCommands({ repo, hasHistory }: Bench, leg: LegRun, edits: readonly string[]): string[] {
   const places = placesOfTests(leg);
   const pipelines = new Set(leg.leg.steps.flatMap(({ sites }) => sites.map(({ at }) => at.path)));
   const scripts = new Set(
@@ -65,10 +57,6 @@ export function checkoutCommands({ repo }: Bench, leg: LegRun, edits: readonly s
     const replaces = COMMITTED_LAUNCHERS.has(posix.basename(path)) ? "f" : "";
     return `{ mkdir -p ${quoteForShell(posix.dirname(path))} && ln -sT${replaces} ${STAND_IN} ${quoteForShell(path)}; } 2> /dev/null`;
   });
-  const usesGit = leg.steps.runs.some(
-    ({ trace: { checks, activities } }) =>
-      [...checks, ...activities].some(({ tool }) => tool === "git") ||
-      checks.some(({ chain }) => chain.some(({ path }) => path.endsWith(".pre-commit-config.yaml"))),
-  );
-  return [...marks, ...links, ...edits, ...(usesGit ? [COMMIT] : [])];
+  const changes = [...marks, ...links, ...edits];
+  return hasHistory && changes.length > 0 ? [...changes, COMMIT] : changes;
 }

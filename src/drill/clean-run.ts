@@ -21,7 +21,7 @@ const makesProduct = ({ checks, argv }: Encounter): boolean =>
 
 /** A test of what the product gives cannot pass while a stand-in has taken the product's place. This is the last such. */
 function starvedQuestion(scene: Scene, take: Take, { key, trace }: Played): Encounter | undefined {
-  const last = take.encounters.findLast(({ isQuestion, step }) => isQuestion && step === key);
+  const last = take.encounters.findLast(({ isAssertion, step }) => isAssertion && step === key);
   const check = last && trace.checks.find((each) => encounterOf(each, trace.checks, [last]));
   if (!check || scene.isReal || scene.answers.has(last.identity)) return undefined;
   const isFed = take.encounters.slice(0, take.encounters.indexOf(last)).some(makesProduct);

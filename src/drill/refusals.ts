@@ -17,8 +17,7 @@ export function ruleWithoutRunning(repo: Repo, { step, reported, leg, observatio
   if (basis === "opaque") return inconclusive(`${code(tool)} is not known to be a check`);
   if (basis === "model" || basis === "author" || basis === "rerecorded")
     return inconclusive("its verdict is not computed from the code, so no defect is sure to change it");
-  if (publishes({ status: 0, checks: [], activities: observation.activities }))
-    return inconclusive("the step publishes or deploys, and is never run");
+
   const { path, line, endLine } = step.edge.location;
   const secret = SECRET.exec(
     linesOf(repo, path)
@@ -31,8 +30,7 @@ export function ruleWithoutRunning(repo: Repo, { step, reported, leg, observatio
   const run = leg?.steps.runs[observation.order];
   const work = run?.work;
   if (!work) return inconclusive(reason?.detail ?? "the step runs only on an earlier result that cannot be had here");
-  if (publishes(run.trace))
-    return inconclusive("it shares a shell with a command that publishes or deploys, and is never run");
+  if (publishes(run)) return inconclusive("the step publishes or deploys, and is never run");
   if (work.kind === "action") return inconclusive(`${code(work.name)} is an action, which only its CI system can run`);
   return work.kind === "script" && !invocationOf(work.interpreter, "")
     ? inconclusive("the step's shell cannot be had in the sandbox")

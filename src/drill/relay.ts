@@ -29,9 +29,11 @@ export async function drillSummary(bench: Bench, { observation: { run } }: Targe
   const { among: jobs } = run;
   const summary = run.jobs.at(-1);
   const above = jobs && summary ? ancestorsOf(summary, jobs.records) : new Set();
-  const fallible = jobs?.records.filter((record) => above.has(record.job.id) && canFail(record)) ?? [];
-  if (!jobs || !summary || fallible.length === 0)
-    return inconclusive("no job above it holds a check that can be made to fail");
+  const started = jobs?.records.filter(({ job, decision }) => above.has(job.id) && decision.holds !== false) ?? [];
+  const fallible = started.some(canFail)
+    ? started.filter(canFail)
+    : started.filter(({ job }) => summary?.needs.includes(job.id));
+  if (!jobs || !summary || fallible.length === 0) return inconclusive("there is no job above it to fail");
   const unnoticed: string[] = [];
   let caught: Ruling | undefined;
   for (const { job } of fallible) {

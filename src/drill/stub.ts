@@ -32,13 +32,12 @@ export async function drillWithStandIn(bench: Bench, target: Target, leg: LegRun
       ...evidenceOf(clean, clean.take),
     };
 
-  const own = ownCheck(check, encounter).map(({ fate }) => fate);
-  const fate = own.find(({ outcome }) => outcome === reported.outcome) ?? own[0];
+  const fate = ownCheck(check, encounter)?.fate;
   if (fate?.outcome === "untraced")
     return inconclusive(`what ${code(reported.tool)} does on a defect is not known: ${fate.doubt.detail}`);
   // The audit may know that an earlier step has left the check nothing to find, which no stand-in would notice.
   const isBlind = reported.reason?.code === "no-input";
-  const file = check.kind === "format" || check.signal ? fileFor(bench, target, leg) : rootOf(leg);
+  const file = check.kind === "format" || check.signal ? fileFor(bench, target, leg) : undefined;
   const lead = { identity: encounter.identity, check, part: isBlind ? "passes" : "fails", file } as const;
   const ruling = await rulingOn(bench, target, clean, await runScene(bench, { ...clean.scene, lead }));
   const why = fate && fate.outcome !== "gates" ? fate.loss.detail : isBlind ? reported.reason.detail : undefined;

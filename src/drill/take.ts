@@ -2,7 +2,6 @@ import { inert } from "../report/terminal.ts";
 import type { Provision, Stop } from "../sandbox/index.ts";
 import { quoteForShell } from "../trace/arguments.ts";
 import type { LegRun } from "../trace/pipeline/leg.ts";
-import type { Check, Trace } from "../trace/trace.ts";
 import { readAssignments } from "../trace/writes.ts";
 import type { Bench } from "./bench/index.ts";
 import { withSession } from "./bench/session.ts";
@@ -11,6 +10,7 @@ import { invocationOf } from "./command-line.ts";
 import { type Ending, type JobEnd, type Turn, walkJob } from "./job-walk.ts";
 import { type Cast, Director } from "./stand-ins/director.ts";
 import { markTests } from "./stand-ins/marks.ts";
+import { feedsTools } from "./stand-ins/supporting.ts";
 import { PREPARE_RUNNER, sourcesExports, stepCommands } from "./step-commands.ts";
 
 /** Everything that makes one run of a job differ from another. */
@@ -33,15 +33,22 @@ export interface Take extends JobEnd, Pick<Director, "encounters" | "leadCalls" 
   readonly output: string;
 }
 
-export const publishes = ({ activities }: Trace): boolean => activities.some(({ role }) => role === "publish");
+const DEPLOYING_NAME = /(?<![a-z])(deploy|publish|release)(?![a-z])/i;
+
+/** A command that is not understood is taken to publish if its name, or its step's, says so. */
+export const publishes = ({ step, trace: { activities, checks } }: Pick<Turn, "step" | "trace">): boolean =>
+  activities.some(({ role }) => role === "publish") ||
+  checks.some(
+    ({ fate, chain }) =>
+      fate.outcome === "untraced" &&
+      [...chain.map(({ label }) => label), ...step.sites.map(({ title }) => title)].some((name) =>
+        DEPLOYING_NAME.test(name.replaceAll(/--\S+/g, "")),
+      ),
+  );
 
 /** Whether the step is the drilled one, or one of its own steps that holds a check. */
 export const isDrilled = ({ order }: Pick<Scene, "order">, turn: Turn): boolean =>
   order === undefined || (turn.order === order && turn.trace.checks.length > 0);
-
-/** `go` and `cargo` build what they need themselves. */
-const mayFeedTools = ({ kind, tool, basis }: Check): boolean =>
-  basis === "run" || tool === "tsc" || (kind === "compile" && tool !== "go" && tool !== "cargo");
 
 /** Whether another step of the job can bear on the drill. One that only runs other tools would pass and leave nothing. */
 function bears(scene: Scene, { step, trace, order }: Turn): boolean {
@@ -51,7 +58,7 @@ function bears(scene: Scene, { step, trace, order }: Turn): boolean {
   if (checks.some(({ basis }) => basis === "opaque") && (isLater || !scene.isReal) && writes === undefined)
     return false;
   if (checks.length === 0 || writes !== undefined || step.id !== undefined) return true;
-  if (!isLater) return scene.isReal && checks.some((check) => mayFeedTools(check) || check.basis === "opaque");
+  if (!isLater) return scene.isReal && checks.some((check) => feedsTools(check) || check.basis === "opaque");
   const own = scene.leg.steps.runs[scene.order ?? 0]?.trace.checks ?? [];
   const isReaction = scene.leg.steps.runs[order]?.work === undefined;
   return isReaction || checks.some(({ basis, key }) => basis !== "tool" || own.some((check) => check.key === key));
@@ -76,7 +83,7 @@ export async function runScene(bench: Bench, scene: Scene): Promise<Take> {
     const play = async (turn: Turn): Promise<Ending | undefined> => {
       const { work, key, order, files, step } = turn;
       const isOwn = isDrilled(scene, turn);
-      if (!isAlive || !work || publishes(turn.trace) || scene.omitted.has(key) || !(isOwn || bears(scene, turn)))
+      if (!isAlive || !work || publishes(turn) || scene.omitted.has(key) || !(isOwn || bears(scene, turn)))
         return undefined;
       const invocation = invocationOf(work.interpreter, markTests(work.script, places));
       if (!invocation) return undefined;

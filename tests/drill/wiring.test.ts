@@ -15,9 +15,10 @@ test("a tool is met however it is started", async (context) => {
       bin: ["tsc caught", "./node_modules/.bin/tsc --noEmit"],
       node: ["jest caught", "node node_modules/jest/bin/jest.js"],
       bundle: ["rspec caught", "bundle install && bundle exec rspec"],
-      wrapper: ["gradlew caught", "./gradlew check"],
+      wrapper: ["gradle caught", "./gradlew check"],
       sudo: ["shellcheck caught", "sudo apt-get install -y shellcheck && sudo -E xvfb-run shellcheck sub/*.sh"],
       venv: ["pytest caught", "python -m venv env && . env/bin/activate && pip install pytest && env/bin/pytest"],
+      hooks: ["ruff caught", "pre-commit run --all-files"],
       fetched: ["ruff caught", "curl -fsSL https://example.com/install.sh | sh\nruff check"],
     },
     {
@@ -25,9 +26,12 @@ test("a tool is met however it is started", async (context) => {
       gradlew: "#!/bin/sh\nexit 9\n",
       "package.json": "{}",
       "spec/a_spec.rb": "",
+      "a.py": "",
+      ".pre-commit-config.yaml":
+        "repos:\n  - repo: https://github.com/astral-sh/ruff-pre-commit\n    rev: v1\n    hooks: [{id: ruff}]\n",
       "build.gradle": "plugins { id 'java' }\n",
     },
-    { tool: "pytest mypy ruff eslint tsc jest rspec gradlew shellcheck".split(" ") },
+    { tool: "pytest mypy ruff eslint tsc jest rspec gradle shellcheck".split(" ") },
     ["python3"],
   );
   expect({ ...seen, wrapper: seen.wrapper?.split(", ")[0] }).toEqual(expected);
@@ -40,6 +44,8 @@ test("only the drilled call fails, and it fails every time", async (context) => 
       arguments: ["pytest missed, pytest caught", "pytest a || true\npytest b"],
       folders: ["go missed, go caught", "set +e\nfor m in a b; do (cd $m && go test ./...); done"],
       listed: ["pytest missed, pytest caught", "set +e\nfor m in $(ls -d */); do pytest $m; done"],
+      temporary: ["ruff missed, ruff caught", "a=$(mktemp)\nb=$(mktemp)\nruff check $a || true\nruff check $b"],
+      commit: ["pytest caught", "pytest --since $(git rev-parse HEAD)"],
       retry: ["pytest caught", "pytest || pytest"],
       others: ["ruff missed, mypy caught", "ruff check || true; mypy ."],
       earlier: ["pytest caught, pytest missed", "pytest", "pytest || true"],
@@ -174,11 +180,19 @@ test("what cannot be shown is inconclusive, with the cause", async (context) => 
 });
 
 test("no step that publishes is run", async (context) => {
-  const { of } = await drillTable(context, {
-    a: ["", "echo EARLIER\nnpm publish", "pytest || true", "echo LATER\ntwine upload dist/*", "echo REACHED"],
+  const { drills } = await drillTable(context, {
+    a: [
+      "",
+      "echo EARLIER\nnpm publish",
+      { name: "Deploy", run: "echo EARLIER > log; cat log; ship-it" },
+      "pytest || true",
+      "echo LATER\ntwine upload dist/*",
+      "echo REACHED",
+    ],
   });
-  expect(of("a").log).toContain("\nREACHED\n");
-  expect(of("a").log).not.toMatch(/EARLIER|LATER/);
+  const { log } = drills.find(({ tool }) => tool === "pytest");
+  expect(log).toContain("\nREACHED\n");
+  expect(log).not.toMatch(/EARLIER|LATER/);
 });
 
 test.for([

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { constants, openSync } from "node:fs";
+import { constants, mkdirSync, openSync } from "node:fs";
 import { Socket } from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -26,13 +26,19 @@ export interface Channel {
   close(): void;
 }
 
+/** A pipe forgets what it held once nothing has it open, so one folder serves many sandboxes in turn. */
+export async function makePipes(folder: string): Promise<string> {
+  mkdirSync(folder);
+  await promisify(execFile)("mkfifo", ["-m", "666", "turn", "questions", "answers"], { cwd: folder });
+  return folder;
+}
+
 /** Lets processes in a sandbox put questions to `answer`, one at a time. */
-export async function openChannel(
+export function openChannel(
   folder: string,
   answer: (words: string[]) => string | Promise<string>,
   onError: (error: unknown) => void,
-): Promise<Channel> {
-  await promisify(execFile)("mkfifo", ["-m", "666", "turn", "questions", "answers"], { cwd: folder });
+): Channel {
   // Open at both ends, a pipe neither blocks whoever opens it nor ends when they close it.
   const open = (name: string, readable: boolean): Socket =>
     new Socket({ fd: openSync(join(folder, name), constants.O_RDWR), readable, writable: !readable });

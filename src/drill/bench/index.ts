@@ -4,7 +4,6 @@ import { join, posix } from "node:path";
 import type { Audit } from "../../audit/index.ts";
 import type { Repo } from "../../repo/repo.ts";
 import {
-  COMMON_TOOLCHAINS,
   type Entry,
   findEnvironment,
   findToolchains,
@@ -20,7 +19,9 @@ import {
 import { isWithin } from "../../sandbox/paths.ts";
 import { WORKSPACE_ROOT } from "../../trace/workspace.ts";
 import { displacePrograms, installStandIns } from "../stand-ins/install.ts";
-import { checkedPrograms, RUNNERS, standInNames } from "../stand-ins/names.ts";
+import { programsToRun, standInNames } from "../stand-ins/names.ts";
+import { makePipes } from "./channel.ts";
+import { makeHistory, usesGit } from "./history.ts";
 
 export interface BenchOptions {
   /** Test the wiring with stand-ins, and plant nothing. */
@@ -42,6 +43,8 @@ export interface Bench {
   readonly entries: ReadonlyMap<string, Entry>;
   /** The staged copy of the checkout. */
   readonly tree: string;
+  /** Whether that is a git repository. */
+  readonly hasHistory: boolean;
   readonly seconds: number;
   readonly signal: AbortSignal;
   /** The variables that point the tools at their dependencies, which a step's own must not replace. */
@@ -50,6 +53,8 @@ export interface Bench {
   provisionsAt(root: string): Provision[];
   /** A folder that sandboxes can write to, and that lasts until the last drill is over. */
   cache(name: string): string;
+  /** Lends the folder of a channel that no other sandbox is using. */
+  withPipes<T>(use: (folder: string) => Promise<T>): Promise<T>;
 }
 
 export const DEFAULT_SECONDS = { stub: 30, real: 600 };
@@ -85,16 +90,11 @@ export async function setUpBench(
   const checkout = realpathSync(subject.folder);
   const [tree, prepared, empty] = [join(scratch, "tree"), join(scratch, "prepared"), join(scratch, "empty")];
   const names = standInNames(audit);
-  const wanted = [...names].filter((name) => !stub || RUNNERS.has(name) || COMMON_TOOLCHAINS.includes(name));
-  const finding = findToolchains([
-    ...wanted,
-    ...checkedPrograms(audit),
-    ...(stub ? ["node"] : COMMON_TOOLCHAINS),
-    "pwsh",
-  ]);
+  const finding = findToolchains(programsToRun(audit, names, stub === true));
   const named = env.flatMap((folder) => requireEnvironment(folder, "scratch"));
   stage(entries, tree);
   stage([], empty);
+  const hasHistory = (!stub || usesGit(audit, names)) && (await makeHistory(sandbox, tree, signal));
   if (prepare) await prepareEnvironment(sandbox, entries, prepared, onInstall);
   const places = [...(prepare ? [prepared] : []), checkout, ...userCaches(entries)];
   // Each ecosystem's dependencies come from the first place that has any.
@@ -112,12 +112,15 @@ export async function setUpBench(
     .flatMap(({ mounts }) => mounts.flatMap(programFolders))
     .map((mount, index) => displacePrograms(mount, join(scratch, `programs-${index}`), names));
   const standIns = installStandIns(join(scratch, "stand-ins"), names);
+  const idlePipes: string[] = [];
+  let pipesMade = 0;
 
   return {
     sandbox,
     repo: audit.repo,
     entries: new Map(entries.map((entry) => [entry.path, entry])),
     tree,
+    hasHistory,
     seconds: timeLimit ?? DEFAULT_SECONDS[stub ? "stub" : "real"],
     signal,
     fixedVariables: new Set(installed.flatMap((each) => Object.keys(each.env ?? {}))),
@@ -135,6 +138,10 @@ export async function setUpBench(
         ],
       },
     ],
+    async withPipes(use) {
+      const folder = idlePipes.pop() ?? (await makePipes(join(scratch, `pipes-${pipesMade++}`)));
+      return use(folder).finally(() => idlePipes.push(folder));
+    },
     cache(name) {
       const folder = join(scratch, `cache-${name}`);
       if (mkdirSync(folder, { recursive: true })) handOver(folder);

@@ -1,4 +1,4 @@
-import { type Job, type Outcome, type Provision, withScratch } from "../../sandbox/index.ts";
+import type { Job, Outcome, Provision } from "../../sandbox/index.ts";
 import { ASK, openChannel } from "./channel.ts";
 import type { Bench } from "./index.ts";
 
@@ -23,12 +23,12 @@ export const withSession = <T>(
   plan: SessionPlan,
   use: (shell: Shell) => Promise<T>,
 ): Promise<{ value: T; outcome: Outcome }> =>
-  withScratch(async (folder) => {
+  bench.withPipes(async (folder) => {
     const broken = new AbortController();
     let onReady: (reply: string[]) => void;
     let send: (commands: string) => void;
     const whenReady = (): Promise<string[]> => new Promise((resolve) => (onReady = resolve));
-    const channel = await openChannel(
+    const channel = openChannel(
       folder,
       ([topic, ...words]) => {
         if (topic !== "ready") return plan.answer([topic ?? "", ...words]);

@@ -120,7 +120,7 @@ async function prepare(bench: Bench, target: Target, leg: LegRun): Promise<Clean
     };
   }
   const root = rootOf(leg);
-  const lead = { identity: encounter.identity, check, part: "runs", file: root } as const;
+  const lead = { identity: encounter.identity, check, part: "runs" } as const;
   const provision = provisionOf(bench, target, root, true);
   const clean = await runClean(bench, { leg, order: observation.order, isReal: true, lead, provision });
   const tool = code(target.reported.tool);

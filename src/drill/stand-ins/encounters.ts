@@ -2,7 +2,7 @@ import { baseName } from "../../repo/tree.ts";
 import { withoutVersion } from "../../trace/dispatch.ts";
 import { fitsParts } from "../../trace/pattern.ts";
 import type { Check } from "../../trace/trace.ts";
-import { knownParts } from "../../trace/value.ts";
+import { knownParts, Unknown } from "../../trace/value.ts";
 import { placeOfTest } from "./marks.ts";
 
 /** A call that a stand-in saw, and that may be a check. */
@@ -16,61 +16,72 @@ export interface Encounter {
   /** For a shell's own `test`: where it is written. */
   readonly place?: string;
   /** It is a utility's yes or no, either of which may be the failure. */
-  readonly isQuestion: boolean;
+  readonly isAssertion: boolean;
   /** The step that it was seen in. */
   readonly step: string;
   /** Its status, where the real program ran. */
   status?: number;
 }
 
-/** An unknown part may be empty, and then leaves no word behind. */
-const partsOf = (text: string): string[] => knownParts(text).map((part) => part.trim());
+/** The audit makes up the names that `mktemp` gives. An unknown part may be empty, and then leaves no word behind. */
+const partsOf = (text: string): string[] =>
+  knownParts(text.replace(/\/tmp\/made-[\w-]+/g, Unknown.input)).map((part) => part.trim());
 const programOf = (argv: readonly string[]): string => withoutVersion(baseName(argv[0] ?? ""));
 const argumentsOf = (argv: readonly string[]): string => argv.slice(1).join(" ").trim();
 
 const fits = (traced: Check, real: Pick<Check, "argv" | "cwd">): boolean =>
   fitsParts(real.cwd, partsOf(traced.cwd)) && fitsParts(argumentsOf(real.argv), partsOf(argumentsOf(traced.argv)));
 
-export const ownCheck = ({ tool, kind }: Check, { checks }: Pick<Encounter, "checks">): Check[] =>
+const checksLike = ({ tool, kind }: Check, { checks }: Encounter): Check[] =>
   checks.filter((check) => check.tool === tool && check.kind === kind);
 
+/** The traced check as the real call has it. One call may hold a check that gates and one like it that does not. */
+export function ownCheck(traced: Check, encounter: Encounter): Check | undefined {
+  const alike = checksLike(traced, encounter);
+  return alike.find(({ fate }) => fate.outcome === traced.fate.outcome) ?? alike[0];
+}
+
 function isRunOf(traced: Check, encounter: Encounter): boolean {
-  const { place, argv, checks, isQuestion } = encounter;
+  const { place, argv, checks, isAssertion } = encounter;
   if (place !== undefined) return place === placeOfTest(traced) && (argv.length === 1 || fits(traced, encounter));
-  if (ownCheck(traced, encounter).some((check) => fits(traced, check))) return true;
+  if (checksLike(traced, encounter).some((check) => fits(traced, check))) return true;
   // A program that is given on standard input cannot be read from its command line.
   const isUnread = checks.every(({ basis }) => basis === "opaque") && traced.fate.outcome === "gates";
   const isSame = programOf(traced.argv) === programOf(argv) && fits(traced, encounter);
-  return isSame && (isQuestion || (isUnread && traced.basis !== "tool"));
+  return isSame && (isAssertion || (isUnread && traced.basis !== "tool"));
 }
 
-const knownLength = ({ cwd, argv }: Check): number => partsOf(cwd + argumentsOf(argv)).join("").length;
+const patternOf = ({ cwd, argv }: Check): string => [...partsOf(cwd), ...partsOf(argumentsOf(argv))].join("*");
 
-/**
- * The call that is the traced check, among those of its step. `others` are the step's checks: a call belongs to the
- * one that says most about it. Of the turns of a loop the first is taken, unless the audit says that only the last gates.
- */
-export function encounterOf(
-  traced: Check,
-  others: readonly Check[],
-  seen: readonly Encounter[],
-): Encounter | undefined {
-  const rivals = others.filter(
-    ({ key, tool, kind }) => key !== traced.key && tool === traced.tool && kind === traced.kind,
+const distinct = (encounters: readonly Encounter[]): Encounter[] =>
+  encounters.filter(({ identity }, index) => encounters.findIndex((other) => other.identity === identity) === index);
+
+/** Checks that read alike, such as the turns of a loop, are paired with the calls in order, or else first and last. */
+function inTurn(traced: Check, twins: readonly Check[], runs: readonly Encounter[]): Encounter | undefined {
+  const turn = twins.findIndex(({ key }) => key === traced.key);
+  if (turn <= 0 || twins.length === runs.length) return runs[Math.max(turn, 0)];
+  return turn === twins.length - 1 ? runs.at(-1) : undefined;
+}
+
+/** The call that is the traced check. `all` are the checks of its step: a call belongs to the one that says most about it. */
+export function encounterOf(traced: Check, all: readonly Check[], seen: readonly Encounter[]): Encounter | undefined {
+  const alike = all.filter(({ tool, kind }) => tool === traced.tool && kind === traced.kind);
+  const rivals = alike.filter(({ key }) => key !== traced.key);
+  const pattern = patternOf(traced);
+  const runs = seen.filter(
+    (each) =>
+      isRunOf(traced, each) &&
+      !rivals.some((rival) => patternOf(rival).length > pattern.length && isRunOf(rival, each)),
   );
-  const unclaimed = (least: number) => (encounter: Encounter) =>
-    !rivals.some((rival) => knownLength(rival) > least && isRunOf(rival, encounter));
-  const runs = seen.filter((encounter) => isRunOf(traced, encounter)).filter(unclaimed(knownLength(traced)));
-  const hasLostTurns = rivals.some((rival) => rival.fate.outcome === "lost" && fits(rival, traced));
-  if (runs.length > 0) return runs.at(traced.fate.outcome === "gates" && hasLostTurns ? -1 : 0);
+  const twins = alike.filter((check) => patternOf(check) === pattern && placeOfTest(check) === placeOfTest(traced));
+  if (runs.length > 0) return inTurn(traced, twins, distinct(runs));
 
   // The audit shortens a long list of files, and then nothing fits. The tool's only other call is the check.
-  const rest = seen
-    .filter(unclaimed(-1))
-    .filter(({ place, ...encounter }) =>
-      place === undefined ? ownCheck(traced, encounter).length > 0 : place === placeOfTest(traced),
-    );
-  const isAlone = rivals.every((rival) => seen.some((encounter) => isRunOf(rival, encounter)));
-  const isUnreached = traced.fate.outcome === "never_runs";
-  return isAlone && !isUnreached && new Set(rest.map(({ identity }) => identity)).size === 1 ? rest[0] : undefined;
+  const [only, ...others] = distinct(seen).filter(
+    (each) =>
+      (each.place === undefined ? ownCheck(traced, each) : each.place === placeOfTest(traced)) &&
+      !rivals.some((rival) => isRunOf(rival, each)),
+  );
+  const isAlone = rivals.every((rival) => seen.some((each) => isRunOf(rival, each)));
+  return isAlone && others.length === 0 && traced.fate.outcome !== "never_runs" ? only : undefined;
 }

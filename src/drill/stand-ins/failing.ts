@@ -15,11 +15,14 @@ export function httpStatus(argv: readonly string[], status: number): string {
  * Shell text that does what the catalogue says that a tool does on a defect with these arguments: it fails, or it
  * lists or rewrites `file`, or it passes all the same.
  */
-export function failing({ fate, signal, tool, argv, cwd }: Check, file: string): string {
-  const rewrites = fate.outcome === "lost" && fate.loss.cause === "rewrites";
+export function failing(check: Check | undefined, file: string): string {
+  const notice = `trap '' PIPE; echo "groundwire: the stand-in for $name finds a defect" >&2; `;
+  if (!check) return `${notice}exit 1`;
+  const { fate, signal, tool, argv, cwd } = check;
   return [
+    notice,
     tool === "curl" ? httpStatus(argv, 500) : "",
-    rewrites ? `echo >> ${quoteForShell(file)}; ` : "",
+    fate.outcome === "lost" && fate.loss.cause === "rewrites" ? `echo >> ${quoteForShell(file)}; ` : "",
     signal?.stdout === undefined ? "" : `echo ${quoteForShell(posix.relative(cwd, file))}; `,
     `exit ${fate.outcome === "gates" ? fate.status : 0}`,
   ].join("");

@@ -6,7 +6,8 @@ import { shellCommand, withoutUnknowns } from "../command-line.ts";
 import type { Handed, Reading } from "./reading.ts";
 
 /** These find or fetch a program, or look a script up, and then only pass its status on. */
-const LAUNCHERS = /^(sudo|npx|pnpx|bunx|corepack|npm|pnpm|yarn|yarnpkg|bun|uv|uvx|pipx|poetry|rye|pipenv|pdm|go)$/;
+const LAUNCHERS =
+  /^(sudo|npx|pnpx|bunx|corepack|npm|pnpm|yarn|yarnpkg|bun|uv|uvx|pipx|poetry|rye|pipenv|pdm|go|dotnet)$/;
 
 function commandFor({ call, shell }: Handed, outer: Call): string {
   const variables = [...call.env].filter(([name, value]) => outer.env.get(name) !== value);

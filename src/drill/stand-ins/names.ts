@@ -1,9 +1,10 @@
 import type { Audit } from "../../audit/index.ts";
 import { TOOLS } from "../../catalog/index.ts";
 import { baseName } from "../../repo/tree.ts";
+import { COMMON_TOOLCHAINS } from "../../sandbox/index.ts";
 import { READERS, withoutVersion } from "../../trace/dispatch.ts";
 import { namesIn } from "../../trace/tools/index.ts";
-import { isKnown } from "../../trace/value.ts";
+import type { Check } from "../../trace/trace.ts";
 import { utilityReaders } from "../../trace/utilities/index.ts";
 
 /** Utilities that would reach out of the sandbox, need rights that it lacks, or only spend time. */
@@ -11,8 +12,7 @@ export const UNSETTLING = new Set(
   "curl wget git gh ssh scp sudo sleep systemctl service sysctl update-alternatives locale-gen ldconfig".split(" "),
 );
 
-/** These are a step's shell, or run a program of the repository whose own commands are what is drilled. */
-const NEVER_REPLACED = /^(pwsh|powershell|cmd)$/;
+const SHELLS = /^(pwsh|powershell|cmd)$/;
 
 /** Programs with rules of their own for a command that fails. Only the real one can show what becomes of it. */
 export const RUNNERS = new Set(
@@ -27,34 +27,43 @@ const isUtility = (name: string): boolean => Object.hasOwn(utilityReaders, name)
 export const isQuestioned = (name: string): boolean =>
   isUtility(name) && !UNSETTLING.has(name) && !/^(test|\[|(ba|da|z|k|a)?sh)$/.test(name);
 
-const askedUtilities = ({ steps }: Audit): string[] =>
-  steps.flatMap(({ sightings }) => sightings.map(({ check }) => check.tool)).filter(isQuestioned);
+const checksOf = ({ steps }: Audit): Check[] => steps.flatMap(({ sightings }) => sightings.map(({ check }) => check));
 
-/** The programs that the audit has seen a check start, known or not. */
-export const checkedPrograms = ({ steps }: Audit): string[] =>
-  steps.flatMap(({ sightings }) =>
-    sightings.flatMap(({ check }) => {
-      const name = baseName(check.argv[0] ?? "");
-      return isKnown(name) && /^\w[\w.+-]*$/.test(name) && !isUtility(name) && !NEVER_REPLACED.test(name) ? name : [];
-    }),
-  );
+const programOf = ({ argv }: Check): string => baseName(argv[0] ?? "");
 
-/** Every known program that the pipelines, or the files that they lead to, mention. */
+/** The known programs that the pipelines, or the files that they lead to, mention, and whatever a check starts. */
 export function standInNames(audit: Audit): Set<string> {
   const catalogued = TOOLS.flat().flatMap(({ commands }) => namesIn(commands).map((line) => line.replace(/ .*/, "")));
   const known = new Set([...catalogued, ...READERS.keys()]);
-  const words = new Set<string>();
-  for (const { text } of audit.repo.sourcesRead.values())
-    for (const word of text.match(/\w[\w.+-]*/g) ?? []) words.add(word);
-  const mentioned = [...words].filter(
-    (word) => (known.has(word) || known.has(withoutVersion(word))) && !isUtility(withoutVersion(word)),
+  const words = new Set([...audit.repo.sourcesRead.values()].flatMap(({ text }) => text.match(/\w[\w.+-]*/g) ?? []));
+  const mentioned = [...words].filter((word) => known.has(word) || known.has(withoutVersion(word)));
+  const checks = checksOf(audit);
+  const programs = [...mentioned, ...checks.map(programOf)].filter(
+    (name) =>
+      /^\w[\w.+-]{0,99}$/.test(name) && !isUtility(name) && !isUtility(withoutVersion(name)) && !SHELLS.test(name),
   );
   return new Set([
-    ...mentioned.filter((name) => !isUtility(name) && !NEVER_REPLACED.test(name)),
-    ...checkedPrograms(audit),
-    ...askedUtilities(audit),
+    ...programs,
+    ...checks.map(({ tool }) => tool).filter(isQuestioned),
     ...UNSETTLING,
     "python",
     "python3",
   ]);
+}
+
+/** The programs to bring into the sandbox from the user's `PATH`. A stub drill needs no checking tool. */
+export function programsToRun(audit: Audit, names: ReadonlySet<string>, isStub: boolean): string[] {
+  const unknown = checksOf(audit)
+    .filter(({ basis }) => basis === "opaque")
+    .map(programOf);
+  const usesPowerShell = [...audit.repo.sourcesRead.values()].some(({ text }) =>
+    /pwsh|powershell|windows|\.ps1/i.test(text),
+  );
+  return [
+    ...[...names].filter(
+      (name) => !isStub || RUNNERS.has(name) || unknown.includes(name) || COMMON_TOOLCHAINS.includes(name),
+    ),
+    ...(isStub ? ["node"] : COMMON_TOOLCHAINS),
+    ...(usesPowerShell ? ["pwsh"] : []),
+  ];
 }

@@ -1,3 +1,4 @@
+import type { Env } from "../../trace/call.ts";
 import { ASK } from "../bench/channel.ts";
 
 /** The folder of stand-ins, which comes first on `PATH`. */
@@ -26,7 +27,7 @@ else
       [[ -f $file && -x $file && ! $file -ef $0 ]] && found=$file && break 2
     done
   done
-  real=("\${found:-/nonexistent/$name}" "$@")
+  real=("\${found:-/not-installed/$name}" "$@")
 fi
 [[ $GROUNDWIRE_IN_TOOL ]] && exec "\${real[@]}"
 mapfile -d '' variables < /proc/$$/environ
@@ -47,3 +48,22 @@ if os.environ.get("GROUNDWIRE_PYTHON") != str(os.getpid()) and "GROUNDWIRE_IN_TO
         os.environ["GROUNDWIRE_INTERPRETER"] = sys.executable
         os.execv("${STAND_INS}/python", ["python"] + words)
 `;
+
+/** What a stand-in says of its call. */
+export interface Question {
+  /** The real program's path; empty if there is none. */
+  readonly found: string;
+  readonly cwd: string;
+  /** The stand-in's own. */
+  readonly path: string;
+  readonly args: readonly string[];
+  readonly env: Env;
+}
+
+export function readQuestion([found = "", cwd = "", count, path = "", ...rest]: readonly string[]): Question {
+  const args = rest.slice(0, Number(count));
+  const variables = rest
+    .slice(args.length)
+    .map((pair) => [pair.replace(/=.*/s, ""), pair.replace(/.*?=/s, "")] as const);
+  return { found, cwd, path, args, env: new Map(variables) };
+}

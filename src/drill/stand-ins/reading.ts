@@ -1,4 +1,5 @@
 import { UnreadableFile } from "../../repo/errors.ts";
+import { orUndefined } from "../../repo/repo.ts";
 import type { Location, Source } from "../../repo/source.ts";
 import { BudgetSpent } from "../../trace/budget.ts";
 import { Call, type Env, type ShellOptions } from "../../trace/call.ts";
@@ -28,7 +29,7 @@ export interface Reading {
 const COMMAND_LINE: Location = { path: "command line", line: 1 };
 
 /** These run a module or an installed program in their own process, where no stand-in can take its place. */
-const HOSTS = /^(python|pypy|py|node|nodejs|coverage|slipcover|memray)$/;
+const HOSTS = /^(python|pypy|py|node|nodejs|php|ruby|coverage|slipcover|memray)$/;
 const INLINE_PROGRAM = /^(-c|-e|-p|--eval|--print|-)$/;
 
 /** Tells what the first call hands on from what it does itself. */
@@ -59,6 +60,14 @@ class Watcher extends StepTracer {
 const gatingKeys = (checks: readonly Check[]): string[] =>
   checks.flatMap(({ key, fate }) => (fate.outcome === "gates" ? key : []));
 
+/** pre-commit cannot start without the repositories that its hooks come from, so its stand-in speaks for the hooks. */
+function fetchesHooks(call: Call): boolean {
+  const settings = /^(pre[-_]commit|prek)$/.test(call.program) ? call.findUp(".pre-commit-config.yaml") : undefined;
+  return (
+    settings !== undefined && /\brepo: *["']?(https?|git)\b/.test(orUndefined(() => call.source(settings))?.text ?? "")
+  );
+}
+
 function traceAlone(call: Call): Trace {
   try {
     return dispatch(call);
@@ -75,6 +84,7 @@ export function readCall(files: Workspace, argv: readonly string[], cwd: string,
   const trace = traceAlone(call);
   const { handed } = watcher;
   const below = handed.flatMap((each) => each.trace.checks);
+  if (fetchesHooks(call)) return { ...trace, call, handed: [], handsOnChecks: false, isTransparent: true };
   const keysBelow = new Set(below.map(({ key }) => key));
   const checks = trace.checks.filter(({ key }) => !keysBelow.has(key));
 

@@ -1,0 +1,61 @@
+import { baseName } from "../../repo/tree.ts";
+import { Arguments, quoteForShell } from "../../trace/arguments.ts";
+import type { Check } from "../../trace/trace.ts";
+import { httpStatus } from "./failing.ts";
+import { launching } from "./launching.ts";
+import { RUNNERS, UNSETTLING } from "./names.ts";
+import { DISPLACED, STAND_INS } from "./program.ts";
+import type { Reading } from "./reading.ts";
+
+/**
+ * What a stand-in does for a call that is not the drilled check.
+ * - `pass`: exits with 0.
+ * - `step-aside`: starts the real program, whose own commands meet stand-ins in their turn.
+ * - `work`: starts the real tool, with real programs below it.
+ */
+export type Support = "pass" | "step-aside" | "work" | { readonly commands: string };
+
+/** Look-ups and chores that would still reach for the network or a daemon. */
+const REMOTE = /^(gh|docker|podman|mvnw?|gradlew?|git (-\S+ \S+ )*(fetch|pull|push|ls-remote|lfs))( |$)/;
+const INSTALLER = /^(pip|uv|poetry|pdm|npm|pnpm|yarn|bun|corepack|playwright|cypress|husky|pre-commit|virtualenv)/;
+const ENVIRONMENT_MAKER =
+  /^(?:python\S* -m venv|virtualenv|uv venv|(uv sync|poetry install|pdm install|pdm sync))(?: |$)/;
+
+/** Whether a real tool may need what this check makes. `go` and `cargo` build what they need themselves. */
+export const feedsTools = ({ kind, tool, basis }: Check): boolean =>
+  basis === "run" || tool === "tsc" || (kind === "compile" && tool !== "go" && tool !== "cargo");
+
+/** Makes a virtual environment of stand-ins, so that the job can activate it and start its programs by path. */
+function makingEnvironment({ call: { program, args } }: Reading): Support | undefined {
+  const [made, isInProject] = ENVIRONMENT_MAKER.exec([program, ...args].join(" ")) ?? [];
+  if (made === undefined) return undefined;
+  const { words } = new Arguments(args, { valued: ["-m", "-p", "--python", "--prompt"] });
+  const bin = quoteForShell(`${(isInProject ? undefined : words[program === "uv" ? 1 : 0]) ?? ".venv"}/bin`);
+  return { commands: `mkdir -p ${bin} && ln -s ${STAND_INS}/* ${bin} 2> /dev/null; exit 0` };
+}
+
+/** `found` is the path of the real program, or empty. `isReal` is true in a drill with real tools. */
+export function supportFor(reading: Reading, found: string, isReal: boolean): Support {
+  const { call, checks, activities, handed, handsOnChecks } = reading;
+  const { program, argv, args } = call;
+  const isInstalled = found !== "";
+  const launch = launching(reading, isInstalled);
+  if (launch !== undefined) return { commands: launch };
+
+  const known = checks.filter(({ basis }) => basis !== "opaque");
+  const skipsTask = known.length > 0 && known.every(({ fate }) => fate.outcome === "never_runs");
+  if (RUNNERS.has(program) && (handsOnChecks || skipsTask)) return "step-aside";
+  if (program === "curl") return { commands: `${httpStatus(argv, 200)}exit 0` };
+  if (known.length > 0) {
+    const isNeeded = known.some((check) => feedsTools(check) || check.basis === "assertion");
+    return isReal && isInstalled && isNeeded ? "work" : "pass";
+  }
+  if (REMOTE.test([program, ...args].join(" "))) return "pass";
+  if (checks.length > 0 || handed.length > 0) return "step-aside";
+
+  // Of what the catalogue calls provisioning, a program among the project's own dependencies is a code generator.
+  const isGenerator = isReal && found.endsWith(DISPLACED) && !INSTALLER.test(program);
+  const isLocal = activities.every(({ role }) => role === "bookkeeping" || (role === "provision" && isGenerator));
+  const canRun = isInstalled && (program === "git" || !UNSETTLING.has(baseName(program)));
+  return makingEnvironment(reading) ?? (isLocal && canRun ? "step-aside" : "pass");
+}
