@@ -5,6 +5,7 @@ import type { Entry } from "../sandbox/index.ts";
 import { admit, type AdmitOptions } from "./experiment.ts";
 import { readManifest } from "./manifest.ts";
 import { TEST_FILE, TEST_FOLDER } from "./protect.ts";
+import type { AdmissionRecord } from "./record/record.ts";
 import { textOf } from "./runners/runner.ts";
 import { changedPaths, readSource, type Source } from "./sources.ts";
 import { SPEC_VERSION, specFrom, type SpecInput } from "./spec.ts";
@@ -18,6 +19,8 @@ export interface Proposal {
   readonly spec: SpecInput;
   /** Why the spec has no `expect`, if it has none. */
   readonly gap?: string;
+  /** The trial that it was drawn from. */
+  readonly record: AdmissionRecord;
 }
 
 function javascriptCommand(files: readonly Entry[], baseline: Source): string[] {
@@ -59,6 +62,12 @@ function steadyPart(message: string): string {
     .trim();
 }
 
+/** Runs a spec that states no failure, so that any failure of a test on the baseline will do. */
+export async function tryOut(spec: SpecInput, options: AdmitOptions): Promise<AdmissionRecord> {
+  const trial = specFrom({ ...spec, expect: "anything", repeats: 2 });
+  return (await admit({ ...trial, rows: trial.rows.map((row) => ({ ...row, expect: {} })) }, options)).record;
+}
+
 /**
  * Drafts a spec from the tests that a change adds or edits, and tries it to learn how they fail. Whether that is the
  * failure that matters is for its reader to say.
@@ -92,14 +101,16 @@ export async function proposeSpec(change: Change, options: AdmitOptions = {}): P
     oracle: { from: pinned(repair), paths: oracle.map(({ path }) => path) },
     command,
   } as const;
-  const trial = specFrom({ ...spec, expect: "anything", repeats: 2 });
-  const { record } = await admit({ ...trial, rows: trial.rows.map((row) => ({ ...row, expect: {} })) }, options);
+  const record = await tryOut(spec, options);
   const { designated, tests = [] } = record.rows[0] ?? {};
   const mended = tests.filter((test) => test.baseline === "failed" && test.repair === "passed").map(({ id }) => id);
   if (!designated || !mended.includes(designated.test))
-    return { spec: { ...spec, expect: "" }, gap: record.reasons[0]?.text };
+    return { spec: { ...spec, expect: "" }, gap: record.reasons[0]?.text, record };
   const controls = tests.filter((test) => test.baseline === "passed" && test.repair === "passed").map(({ id }) => id);
-  return { spec: { ...spec, expect: steadyPart(designated.message), tests: mended, controls: controls.slice(0, 1) } };
+  return {
+    spec: { ...spec, expect: steadyPart(designated.message), tests: mended, controls: controls.slice(0, 1) },
+    record,
+  };
 }
 
 export const specText = (spec: SpecInput): string => stringify(spec, { lineWidth: 0 });

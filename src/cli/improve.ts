@@ -4,6 +4,7 @@ import type { RunOptions } from "../improve/setup.ts";
 import type { Place } from "../improve/source.ts";
 import { toJson } from "../report/json.ts";
 import { inert } from "../report/terminal.ts";
+import { exitOnInterrupt } from "./interrupt.ts";
 import { wholeNumber } from "./numbers.ts";
 import { deliver, terminalFor } from "./output.ts";
 
@@ -73,6 +74,7 @@ export function addImproveCommand(program: Command): void {
   const improve = program
     .command("improve")
     .description("find, repair, prove and propose at most five independent fixes")
+    .hook("preAction", exitOnInterrupt)
     .addHelpText("after", EXAMPLES);
 
   withScanFlags(subcommand(improve, "scan", "select proved findings, and start no work")).action(

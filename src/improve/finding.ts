@@ -49,7 +49,7 @@ export interface Rejection {
 
 /** Names of attacks, for a finder that forgot the flag. Unsure means private. */
 const ATTACK =
-  /vulnerab|exploit|attacker|\b(CVE|CWE|GHSA)-\w|\b(XSS|SSRF|CSRF|XXE|RCE|ReDoS|IDOR)\b|(sql|command|shell|code|header|template|crlf|prompt)[ -]injection|(path|directory)[ -]traversal|zip[ -]slip|remote code exec|privilege escalation|auth\w* bypass|request smuggling|prototype pollution|denial[ -]of[ -]service|leak\w* (\w+ ){0,3}(credential|secret|password|api key)|(credential|secret|password|api key)s? (\w+ )?(leak|expos)/i;
+  /vulnerab|exploit|attacker|\b(CVE|CWE|GHSA)-\w|\b(XSS|SSRF|CSRF|XXE|RCE|ReDoS|IDOR)\b|(sql|command|shell|code|header|template|crlf|prompt)[ -]injection|(path|directory)[ -]traversal|zip[ -]slip|remote code exec|privilege escalation|auth\w* bypass|request smuggling|prototype pollution|denial[ -]of[ -]service|leak\w* (\S+ ){0,3}(credential|secret|password|api key)|(credential|secret|password|api key)s? (\w+ )?(leak|expos)/i;
 
 export function maySpeakOfVulnerability(entry: unknown): boolean {
   if (!v.is(v.record(v.string(), v.unknown()), entry)) return false;

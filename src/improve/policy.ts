@@ -6,7 +6,13 @@ import { anyCovers, normalScope } from "./paths.ts";
 
 const Text = v.pipe(v.string(), v.trim(), v.nonEmpty("it is empty"));
 const Texts = v.array(Text);
-const Scopes = v.array(v.pipe(Text, v.transform(normalScope), v.string("it is not a path inside the repository")));
+const Scopes = v.array(
+  v.pipe(
+    Text,
+    v.transform((path) => normalScope(path) ?? ""),
+    v.nonEmpty("it is not a path inside the repository"),
+  ),
+);
 const Reviewers = v.array(v.pipe(Text, v.regex(/^@[\w-]+(\/[\w.-]+)?$/, "write @user or @organisation/team")));
 const between = (least: number, most: number, usual: number) =>
   v.optional(v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most)), usual);

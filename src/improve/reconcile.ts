@@ -24,9 +24,11 @@ export async function settlePulls({ ledger }: Track, { pulls }: Forge, open: rea
     if (!pull?.open || open.some(({ number }) => number === pull.number)) continue;
     const { state: status, merged_at: merged } = await pulls.get(pull.number);
     if (status === "open") continue;
-    // Only a draft that got its label was put to the maintainers. Any other was closed for the lack of one.
-    const unmerged = state === "publishing" ? "failed" : "closed";
-    const ended: Partial<Task> = { state: merged ? "merged" : unmerged, reason: undefined, owner: undefined };
+    const unmerged: Partial<Task> =
+      state === "publishing"
+        ? { state: "escalated", reason: `#${pull.number} was closed before it had its label` }
+        : { state: "closed", reason: undefined };
+    const ended = { ...(merged ? { state: "merged" as const, reason: undefined } : unmerged), owner: undefined };
     ledger.amend(id, (now) => (now.state === state ? { ...ended, pull: { ...pull, open: false } } : undefined));
   }
 }

@@ -66,7 +66,7 @@ export function conflictOf(finding: Finding, { tasks, pulls, reserved }: Activit
 
 export const noRoomIn = (activity: Omit<Activity, "reserved">, policy: Policy, chosen = 0): string | undefined =>
   slotsOf(activity, policy).length + chosen >= policy["max-pull-requests"]
-    ? `all ${policy["max-pull-requests"]} slots are taken`
+    ? `no slot is free, of ${policy["max-pull-requests"]}`
     : undefined;
 
 const byImpact = (a: Finding, b: Finding): number =>

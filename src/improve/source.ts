@@ -51,6 +51,10 @@ export class Checkout {
     return addressOf(this.ask("remote", "get-url", "origin"));
   }
 
+  get remote(): Remote {
+    return { url: this.root, isPartial: this.ask("config", "--get-regexp", "^remote\\..*\\.promisor$") !== "" };
+  }
+
   get localState(): StateFolder {
     return StateFolder.local(this.gitFolder);
   }
@@ -87,7 +91,7 @@ export async function openSource({ repo, local, branch, allowUnprotected }: Sour
   const checkout = new Checkout(repo);
   if (local) {
     const ref = branch === undefined ? checkout.defaultRef() : `refs/heads/${branch}`;
-    return { checkout, state: checkout.localState, remote: { url: checkout.root }, ref };
+    return { checkout, state: checkout.localState, remote: checkout.remote, ref };
   }
   if (branch !== undefined)
     throw new InputError("--branch needs --local: on a forge, work starts from the default branch");

@@ -4,6 +4,7 @@ import { type TerminalOptions, wrap } from "../report/terminal.ts";
 import type { ImproveReport, PrivateReport, StatusReport, TaskReport } from "./report.ts";
 import type { Slot } from "./selection.ts";
 
+const LINES_SHOWN = 5;
 const MARKS = { passed: "", failed: "FAILED: ", not_run: "not run: " };
 
 const row = (name: string, text: string, { width }: TerminalOptions): string[] =>
@@ -20,6 +21,9 @@ function taskLines(task: TaskReport, terminal: TerminalOptions): string[] {
   return [
     oneLine(`${state}[${id}] ${title}`),
     ...shown.flatMap(({ gate, result, detail }) => row(gate, MARKS[result] + detail, terminal)),
+    ...shown
+      .flatMap(({ result, output }) => (result === "failed" && output ? output.split("\n").slice(-LINES_SHOWN) : []))
+      .flatMap((line) => whole("", line)),
     ...(reason === undefined || (state === "failed" && shown.length > 0) ? [] : row("note", reason, terminal)),
     ...whole("held by", holder),
     ...whole("draft", pullRequest?.url),

@@ -187,3 +187,10 @@ test("a repair needs a proof, may add no failing test, and may not disarm its ju
   const disarm = "sed -i 's/--test/--test || true/' package.json";
   expect(await outcome({ ...UNREPRODUCED, paths: ["add.js", "package.json"] }, disarm)).toMatch(/^weakening: .*node/);
 });
+
+test("a repair that ends the reproducer's test runner early is stopped", async (context) => {
+  const { run } = project(context, { ...NODE_PROJECT, "add.js": "module.exports = missing;\n" });
+  const defect = { ...ADD, paths: ["add.js"], reproduce: "node --test old.test.js" };
+  const { tasks } = await run([defect], "sed -i '1i process.exit(0);' add.js");
+  expect(tasks[0].reason).toBe("regression: `groundwire admit` rejects it");
+});

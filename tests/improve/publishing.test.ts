@@ -122,7 +122,7 @@ test("a slot is freed when GitHub says that the pull request has ended, and one 
   await world.run();
   const [first, second] = world.github.pulls;
   first.labels = [];
-  expect((await world.run({ findings: [finding("c")] })).rejected[0].reason).toBe("all 2 slots are taken");
+  expect((await world.run({ findings: [finding("c")] })).rejected[0].reason).toBe("no slot is free, of 2");
   Object.assign(first, { state: "closed", merged: true });
   second.state = "closed";
   const { rejected } = await world.run({ findings: [finding("b"), finding("c")] });
@@ -173,7 +173,9 @@ test("feedback is gated, pushed, answered and resolved in that order; a stranger
     ["src/a.js", "NONE"],
     ["elsewhere.js", "OWNER"],
   ].map(([path, association]) => world.github.comment(pull, path, `from ${association}`, association));
-  world.onJudge = () => void expect(world.branches.get(pull.head)).toBe(first);
+  world.onJudge = () => {
+    expect(world.branches.get(pull.head)).toBe(first);
+  };
   await world.run();
   expect(world.briefs.at(-1).evidence.map(({ text }) => text.trim())).toEqual([
     "expected 5",
@@ -213,6 +215,7 @@ test("private work needs no slot and reaches nothing public until both authorisa
   await world.run();
   expect(world.briefs.map(({ id }) => id)).toEqual(["a"]);
   world.vault.authorize("zz", ["work"]);
+  await world.run();
   const { rejected } = await world.run({ findings: [finding("zz"), finding("b", { paths: ["src/zz.js"] })] });
   expect([world.privateLedger.tasks[0].state, rejected]).toEqual([
     "ready",

@@ -20,7 +20,7 @@ test("the five gravest are taken, whatever their order, and a later run adds non
   expect(first.findings.map(({ id }) => id)).toEqual(["g", "e", "c", "b", "f"]);
   expect(reasonsOf(first)).toEqual({ a: "a scan takes at most 5", d: "a scan takes at most 5" });
   const second = await world.run({ publish: false });
-  expect(reasonsOf(second)).toMatchObject({ g: "it is already assigned to task g-1", a: "all 5 slots are taken" });
+  expect(reasonsOf(second)).toMatchObject({ g: "it is already assigned to task g-1", a: "no slot is free, of 5" });
   expect(world.briefs).toHaveLength(5);
 });
 
@@ -95,7 +95,7 @@ test("paths and room are looked at again just before dispatch", async () => {
   expect(reasonsOf(await world.run({ findings: [finding("a")] }))).toEqual({
     a: "src/a.js overlaps open pull request #1",
   });
-  expect(reasonsOf(await world.run({ findings: [finding("b")] }))).toEqual({ b: "all 2 slots are taken" });
+  expect(reasonsOf(await world.run({ findings: [finding("b")] }))).toEqual({ b: "no slot is free, of 2" });
   expect(world.briefs).toEqual([]);
 });
 

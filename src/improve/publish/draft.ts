@@ -69,7 +69,12 @@ async function create(publisher: Publisher, ready: Task, commit: string): Promis
 }
 
 /** Labels the draft and reads it back. One that stays without the label would escape the count. */
-async function confirm(publisher: Publisher, task: Task, own: NonNullable<Task["pull"]>): Promise<void> {
+async function confirm(
+  publisher: Publisher,
+  task: Task,
+  own: NonNullable<Task["pull"]>,
+  isNew: boolean,
+): Promise<void> {
   const { ledger, forge, policy, progress } = publisher;
   const { number } = own;
   await unlessRefused(forge.pulls.addLabel(number, policy.label));
@@ -87,7 +92,8 @@ async function confirm(publisher: Publisher, task: Task, own: NonNullable<Task["
     return;
   }
   const fault = `#${number} did not keep ${listOf(faults)}`;
-  if (!own.made || !(await isOwn(publisher, task, pull)))
+  // After an interruption, it may be a person who has marked it ready for review.
+  if (!own.made || !(isNew || pull.draft) || !(await isOwn(publisher, task, pull)))
     escalate(publisher, task, `${fault}, and is left open since it may not be this task's alone`);
   await forge.pulls.close(number);
   escalate(publisher, task, `${fault}, so it was closed`, { pull: { ...own, open: false } });
@@ -104,6 +110,7 @@ export async function publishDraft(publisher: Publisher, start: Task): Promise<v
   }
   await ledger.exclusively("slots", async () => {
     const task = start.pull ? start : ((await recover(publisher, start)) ?? (await create(publisher, start, commit)));
-    if (task?.pull) await confirm(publisher, ledger.change(task, { state: "publishing", pushed: commit }), task.pull);
+    if (task?.pull)
+      await confirm(publisher, ledger.change(task, { state: "publishing", pushed: commit }), task.pull, !start.pull);
   });
 }

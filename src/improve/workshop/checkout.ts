@@ -4,10 +4,7 @@ import { InputError } from "../../repo/errors.ts";
 import { git } from "../../repo/git.ts";
 import { handOver, withScratch } from "../../sandbox/index.ts";
 import { entryAt } from "../../sandbox/paths.ts";
-import { initialise, type Mirror, ownGit } from "./mirror.ts";
-
-/** Enough for `git log` to show how the project works, at a cost that does not grow with its age. */
-const HISTORY = 50;
+import { HISTORY, initialise, type Mirror, ownGit } from "./mirror.ts";
 
 export interface Checkout {
   readonly commit: string;

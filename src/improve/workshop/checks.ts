@@ -14,7 +14,7 @@ const OWN_SCRIPT =
   /^(\.\/|(ba)?sh |node |python3? |ruby |make\b|just\b|(bundle exec )?rake\b|(npm|pnpm|yarn) )[\w ./:=-]*$/;
 /** What the CI system or the machine sets, as against the pipeline. */
 const SYSTEM_VARIABLE =
-  /^(CI|HOME|PATH|PWD|OLDPWD|SHELL|USER)$|^(GITHUB|RUNNER|CI|GITLAB|CIRCLE|BUILD|SYSTEM|AGENT|npm)_?/;
+  /^(CI|CIRCLECI|TF_BUILD|HOME|PATH|PWD|OLDPWD|INIT_CWD|SHELL|USER)$|^(GITHUB|RUNNER|CI|GITLAB|CIRCLE|BUILD|SYSTEM|AGENT|npm)_/;
 const OTHER_SYSTEM = /windows|macos/i;
 
 /** The tool itself where all its arguments are known, which leaves out the step's installing. Else the step's script. */

@@ -9,6 +9,8 @@ import { git } from "../../repo/git.ts";
 export interface Remote {
   readonly url: string;
   readonly token?: string;
+  /** A clone that lacks the files of earlier commits. */
+  readonly isPartial?: boolean;
 }
 
 export interface ChangedFile {
@@ -18,6 +20,8 @@ export interface ChangedFile {
   readonly isNew: boolean;
 }
 
+/** Enough for `git log` to show how a project works, at a cost that does not grow with its age. */
+export const HISTORY = 50;
 export const SUBMODULE_MODE = "160000";
 
 const SETTINGS = ["core.hooksPath=/dev/null", "core.fsmonitor=false", "gc.auto=0", "maintenance.auto=false"];
@@ -78,16 +82,27 @@ export class Mirror {
         ([, , name]) => name === ref,
       ) ?? [];
     if (tip === undefined) throw new InputError(`${remote.url} has no commit on ${ref}`);
-    if (!git(this.folder, ["--git-dir=.", "show-ref", "--verify", "--quiet", "refs/pin"]).ok)
-      initialise(this.folder, { bare: true, pin: tip });
+    const known = git(this.folder, ["--git-dir=.", "show-ref", "--verify", "--hash", "refs/pin"])
+      .stdout.toString()
+      .trim();
+    if (known === tip) return tip;
+    if (known === "") initialise(this.folder, { bare: true, pin: tip });
     for (const lock of ["refs/pin.lock", "shallow.lock"]) rmSync(join(this.folder, lock), { force: true });
-    this.fetch(remote, `+${ref}:refs/pin`);
+    const depth = remote.isPartial ? ["--depth=1"] : known === "" ? [`--depth=${HISTORY}`] : [];
+    this.fetch(remote, `+${ref}:refs/pin`, depth);
     return this.text(["rev-parse", "refs/pin"]);
   }
 
-  fetch(remote: Remote, refspec: string): void {
-    const options = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--update-shallow"];
-    this.text(["fetch", ...options, "--", remote.url, refspec], reaching(remote));
+  fetch(remote: Remote, refspec: string, more: readonly string[] = []): void {
+    const options = [
+      "--quiet",
+      "--no-tags",
+      "--no-write-fetch-head",
+      "--no-recurse-submodules",
+      "--update-shallow",
+      "--keep",
+    ];
+    this.text(["fetch", ...options, ...more, "--", remote.url, refspec], reaching(remote));
   }
 
   /** Moves the branch only from `expected`, or makes it. To repeat a push that has landed does nothing. */

@@ -30,16 +30,23 @@ function pathsIn(command: string): string[] {
 const isInstalled = (path: string): boolean =>
   path.includes("/node_modules/") || (basename(dirname(path)) === "bin" && existsSync(join(path, "../../lib")));
 
-/** A folder that holds more than one program's things. */
-const isShared = (folder: string): boolean =>
+const holdsOthers = (folder: string): boolean =>
   [homedir(), ...temporaryFolders()].some((other) => isWithin(folder, other));
+
+const isTemporary = (folder: string): boolean =>
+  temporaryFolders().some((other) => other !== folder && isWithin(other, folder));
+
+/** A folder such as `/tmp` or the user's home, whose files have nothing to do with each other. */
+const isShared = (folder: string): boolean => holdsOthers(folder) && !isTemporary(folder);
 
 /** The files beside a named one come with it, and in a temporary folder the subfolders do too. */
 function neighboursIn(folder: string, isNamed: boolean): string[] {
-  const isTemporary = temporaryFolders().some((other) => isWithin(other, folder));
-  if (isShared(folder) || !(isNamed || isTemporary || !folder.includes("/."))) return [];
+  const isWhole = isNamed || isTemporary(folder);
+  if (isShared(folder) || (!isWhole && folder.includes("/."))) return [];
+  // Other tasks' checkouts are named so.
+  const unwanted = folder === realpathSync(tmpdir()) ? /^(\.|groundwire-)/ : /^\./;
   return readdirSync(folder, { withFileTypes: true })
-    .filter((entry) => !entry.name.startsWith(".") && (isNamed || isTemporary || entry.isFile()))
+    .filter((entry) => !unwanted.test(entry.name) && (isWhole || entry.isFile()))
     .map(({ name }) => join(folder, name));
 }
 
@@ -59,7 +66,7 @@ export function withNamedFiles<T>(
   const isAllowed = (path: string): boolean => {
     if (!existsSync(path)) return false;
     const real = realpathSync(path);
-    if (isShared(real) || hidden.some((other) => isWithin(other, real) || isWithin(real, other))) return false;
+    if (holdsOthers(real) || hidden.some((other) => isWithin(other, real) || isWithin(real, other))) return false;
     if (isWithin(checkout, real)) return named.includes(path) && statSync(real).isFile() && !real.includes("/.git/");
     return !isWithin(real, checkout);
   };

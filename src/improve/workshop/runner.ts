@@ -1,12 +1,16 @@
+import { join } from "node:path";
 import { memoised } from "../../collections.ts";
 import {
   COMMON_TOOLCHAINS,
   findToolchains,
   type Job,
   type Outcome,
+  type Provision,
   type Sandbox,
   STOP_CAUSES,
+  TREE,
 } from "../../sandbox/index.ts";
+import { entryAt } from "../../sandbox/paths.ts";
 import { maskSecrets } from "../../secrets.ts";
 import type { Environment } from "./environment.ts";
 import { type Secrecy, withNamedFiles } from "./named-files.ts";
@@ -58,6 +62,16 @@ export const resultOf = ({ status, stopped, stdout, stderr }: Outcome, secrets: 
     .join("\n"),
 });
 
+/** No environment has the project itself installed, and Python does not look in `src` unless it is. */
+function pythonPathFor(
+  { folder, at = TREE }: NonNullable<Job["tree"]>,
+  dependencies: readonly Provision[],
+): Job["env"] {
+  const has = (path: string): boolean => entryAt(join(folder, path)) !== undefined;
+  if (!has("src") || !["pyproject.toml", "setup.py", "setup.cfg"].some(has)) return {};
+  return { PYTHONPATH: [join(at, "src"), ...dependencies.flatMap(({ env }) => env?.PYTHONPATH ?? [])].join(":") };
+}
+
 /** Runs commands in checkouts, in the sandbox. */
 export class Runner {
   private readonly toolchains = memoised((line: string) =>
@@ -73,16 +87,15 @@ export class Runner {
     return resultOf(await this.run(command, job), this.settings.secrets);
   }
 
-  async run({ line, isUsers }: Command, job: Job): Promise<Outcome> {
+  async run({ line, isUsers }: Command, job: Job & Required<Pick<Job, "tree">>): Promise<Outcome> {
     const { sandbox, environment, secrecy, seconds } = this.settings;
-    const provisions = [
-      ...(job.provisions ?? []),
-      ...((await environment())?.dependencies ?? []),
-      await this.toolchains(isUsers ? line : ""),
-    ];
+    const trusted = isUsers ? line : "";
+    const dependencies = (await environment())?.dependencies ?? [];
+    const provisions = [...(job.provisions ?? []), ...dependencies, await this.toolchains(trusted)];
+    const env = { ...pythonPathFor(job.tree, dependencies), ...job.env };
     const limits = { seconds, ...job.limits };
-    return withNamedFiles(isUsers ? line : "", secrecy(), job.tree?.at !== undefined, (named) =>
-      sandbox.run({ ...job, limits, provisions: [...provisions, named] }),
+    return withNamedFiles(trusted, secrecy(), job.tree.at !== undefined, (named) =>
+      sandbox.run({ ...job, env, limits, provisions: [...provisions, named] }),
     );
   }
 }

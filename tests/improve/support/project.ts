@@ -55,6 +55,7 @@ export function project(context, files = {}, policy = "attempts = 1") {
     ...Object.fromEntries(Object.keys(process.env).map((name) => [name, undefined])),
     PATH: process.env.PATH,
     HOME: join(root, "home"),
+    TMPDIR: root,
     XDG_STATE_HOME: join(root, "state"),
   };
   const improve = async (...args) => {
