@@ -2,7 +2,7 @@ import { KINDS } from "../audit/rules/changes.ts";
 import { code } from "../audit/wording.ts";
 import { isProbeFile, REPOSITORY_PROBES } from "../probes/places.ts";
 import type { Repo } from "../repo/repo.ts";
-import { parentPath } from "../repo/tree.ts";
+import { baseName, parentPath } from "../repo/tree.ts";
 import type { Noted } from "./change.ts";
 
 /** A probe says what counts as a check, so any edit of one needs a reader. */
@@ -10,7 +10,8 @@ export const compareProbes = (base: Repo, head: Repo, changed: readonly string[]
   changed
     .filter(
       (path) =>
-        (parentPath(path) === REPOSITORY_PROBES && isProbeFile(path)) || `${REPOSITORY_PROBES}/`.startsWith(`${path}/`),
+        (parentPath(path) === REPOSITORY_PROBES && isProbeFile(baseName(path))) ||
+        `${REPOSITORY_PROBES}/`.startsWith(`${path}/`),
     )
     .map((path) => {
       const deed = !head.kind(path) ? "deleted" : base.kind(path) ? "edited" : "added";

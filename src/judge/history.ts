@@ -2,12 +2,10 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import * as v from "valibot";
 import type { Edge } from "../audit/report.ts";
-import { requireVersion } from "../repo/format-version.ts";
-import { parseJson } from "../repo/json.ts";
-import { orUndefined } from "../repo/repo.ts";
 import { sourceAt } from "../repo/source.ts";
 import { userPath } from "../user-folders.ts";
 import type { Cost } from "./model.ts";
+import { recordsIn } from "./records.ts";
 
 const HISTORY_VERSION = 1;
 
@@ -58,10 +56,7 @@ export function recordRun(
 
 export function recordedRuns(): Run[] {
   const path = historyPath();
-  return (existsSync(path) ? readFileSync(path, "utf8").split("\n") : []).flatMap((text, index) => {
-    const data = orUndefined(() => parseJson(sourceAt(text, { path, line: index + 1 })));
-    if (data) requireVersion(data, HISTORY_VERSION);
-    const parsed = v.safeParse(runSchema, data?.plain());
-    return parsed.success ? [parsed.output] : [];
-  });
+  return (existsSync(path) ? readFileSync(path, "utf8").split("\n") : []).flatMap((text, index) =>
+    recordsIn(sourceAt(text, { path, line: index + 1 }), runSchema, HISTORY_VERSION),
+  );
 }

@@ -2,19 +2,18 @@ import pLimit, { type LimitFunction } from "p-limit";
 import * as v from "valibot";
 import type { Judgement } from "../audit/report.ts";
 import { download, Unreachable } from "../http.ts";
+import type { Repo } from "../repo/repo.ts";
 import { maskSecrets } from "../secrets.ts";
 import type { Question } from "./inquiry.ts";
 import type { Endpoint } from "./options.ts";
 import { INSTRUCTIONS, promptFor } from "./prompt.ts";
+import { type Answer, scrutinise } from "./scrutiny.ts";
 import { objectIn } from "./verdict.ts";
 import { MAX_OUTPUT_TOKENS, type Reply, type Wire } from "./wire.ts";
 
 export type Cost = Pick<Judgement, "requests" | "inputTokens" | "outputTokens" | "seconds">;
 
 export const NO_COST: Cost = { requests: 0, inputTokens: 0, outputTokens: 0, seconds: 0 };
-
-/** What a model said, not yet checked, or why it said nothing. */
-export type Saying = { readonly said: unknown } | { readonly fault: string };
 
 const MAX_REPLY_BYTES = 1024 * 1024;
 const MAX_FAILURES_IN_A_ROW = 3;
@@ -61,7 +60,8 @@ export class Model {
     return { ...this.spent, seconds: Math.round(ms / 100) / 10 };
   }
 
-  ask(question: Question): Promise<Saying> {
+  /** The answer has been held to the files of `repo`. */
+  ask(question: Question, repo: Repo): Promise<Answer> {
     return this.limit(async () => {
       const { budget } = this.endpoint;
       const input = tokensIn(INSTRUCTIONS + promptFor(question));
@@ -73,7 +73,7 @@ export class Model {
       if (this.failuresInARow >= MAX_FAILURES_IN_A_ROW)
         return { fault: `not asked: ${MAX_FAILURES_IN_A_ROW} requests in a row had failed` };
       this.reserved += most;
-      const hearing = this.hear(question, input).finally(() => {
+      const hearing = this.hear(question, repo, input).finally(() => {
         this.reserved -= most;
         this.underWay.delete(hearing);
       });
@@ -82,7 +82,7 @@ export class Model {
     });
   }
 
-  private async hear(question: Question, estimatedInput: number): Promise<Saying> {
+  private async hear(question: Question, repo: Repo, estimatedInput: number): Promise<Answer> {
     const { key = "" } = this.endpoint;
     let reply: Reply | undefined;
     try {
@@ -99,7 +99,9 @@ export class Model {
     if (!reply) return { fault: "the server's reply is not in the API's format" };
     if (reply.text === undefined) return { fault: "the model refused to answer" };
     const said = objectIn(reply.text);
-    return said === undefined && reply.isCutOff ? { fault: "the answer was cut off at the token limit" } : { said };
+    return said === undefined && reply.isCutOff
+      ? { fault: "the answer was cut off at the token limit" }
+      : scrutinise(said, question, repo);
   }
 
   /** Falls back to the next address or to the plainest request, and remembers what worked. */

@@ -41,7 +41,7 @@ export const secretsIn = (env: Env): string[] =>
   [...env].flatMap(([name, value]) => (isTelling(value) && findSecrets(`${name}=${value}`).length > 0 ? value : []));
 
 const PRIVATE_NAME =
-  /^\.?env(rc)?(\.|$)|\.(env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate|kubeconfig)$|^id_[a-z\d]+$|^[._](npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials)$|(secret|credential|password|token)s?(\.(json|ya?ml|toml|ini|txt|properties|xml))?$/i;
+  /^\.?env(rc)?(\.|$)|\.(env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate|kubeconfig)$|^id_[a-z\d]+$|^[._](npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials)$|^\.?(secret|credential|password|token)s?$|(secret|credential|password|token)s?\.(json|ya?ml|toml|ini|txt|properties|xml)$/i;
 
 const masked = ({ text }: Source) => ({
   lines: text.includes("\0") ? [] : maskSecrets(text).replaceAll(RANDOM_WORD, MASK).replace(/\n$/, "").split("\n"),
@@ -50,9 +50,9 @@ const masked = ({ text }: Source) => ({
     .filter(isTelling),
 });
 
-/** A file as it may leave the machine. One that holds keys, is binary, or is ignored by git has no lines. */
-function sendable(repo: Repo, path: string): ReturnType<typeof masked> {
-  const isPrivate = PRIVATE_NAME.test(baseName(path)) || repo.isIgnored(path);
+/** A file as it may leave the machine. One that is binary, or named for keys or ignored and not the edge's own, has no lines. */
+export function sendable(repo: Repo, path: string, own: Location): ReturnType<typeof masked> {
+  const isPrivate = path !== own.path && (PRIVATE_NAME.test(baseName(path)) || repo.isIgnored(path));
   return (isPrivate ? undefined : orUndefined(() => repo.parsed(path, masked))) ?? { lines: [], secrets: [] };
 }
 
@@ -100,7 +100,7 @@ export function read(repo: Repo, { location: own }: Edge, checks: readonly Check
   const taken = new Map<string, Map<number, string>>();
   let room = MAX_CHARACTERS;
   const take = ({ path, line: first, endLine }: Span): boolean => {
-    const { lines } = sendable(repo, path);
+    const { lines } = sendable(repo, path, own);
     const ofFile = taken.get(path) ?? new Map<number, string>();
     taken.set(path, ofFile);
     let isWhole = lines.length > 0;
@@ -118,7 +118,7 @@ export function read(repo: Repo, { location: own }: Edge, checks: readonly Check
   helpful.forEach(take);
 
   const secrets = [
-    ...[...taken.keys()].flatMap((path) => sendable(repo, path).secrets),
+    ...[...taken.keys()].flatMap((path) => sendable(repo, path, own).secrets),
     ...checks.flatMap(({ env }) => secretsIn(env)),
   ];
   const distinct = [...new Set(secrets)];

@@ -54,8 +54,7 @@ export function keepQuietly(write: () => void, warn: Warn): void {
 export function askedRulings(inquiry: Inquiry, model: Model, afresh: boolean, warn: Warn): Promise<Ruling[]> {
   const speaker = speakerOf(model.endpoint);
   const ask = async (question: Question): Promise<Stored | { fault: string }> => {
-    const saying = await model.ask(question);
-    const answer = "said" in saying ? scrutinise(saying.said, question, inquiry.repo) : saying;
+    const answer = await model.ask(question, inquiry.repo);
     if ("fault" in answer) return answer;
     const record = recordOf(question, speaker.model, answer.verdict);
     keepQuietly(() => remember(question, speaker, record), warn);

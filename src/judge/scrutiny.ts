@@ -7,7 +7,7 @@ import type { Repo } from "../repo/repo.ts";
 import { formatLocation, type Location, sameLocation } from "../repo/source.ts";
 import { clip } from "../report/terminal.ts";
 import { isLost, placeOf, type Question } from "./inquiry.ts";
-import { spanOf } from "./passages.ts";
+import { sendable, spanOf } from "./passages.ts";
 import { type Verdict, verdictSchema } from "./verdict.ts";
 
 /** What came of a question. */
@@ -34,7 +34,9 @@ function falseEvidence({ evidence }: Verdict, question: Question, repo: Repo): s
   for (const { quote = "", ...at } of evidence) {
     const shown = shownAt(question, at);
     const isPlain = at.path.split("/").every((part) => !/^\.{0,2}$|\\/.test(part));
-    const real = isPlain ? linesOf(repo, at.path)[at.line - 1] : undefined;
+    // Reports show the lines that are cited, so a file that is never sent cannot be cited either.
+    const isCitable = isPlain && sendable(repo, at.path, question.edge.location).lines.length > 0;
+    const real = isCitable ? linesOf(repo, at.path)[at.line - 1] : undefined;
     const quoted = squashed(quote.replace(`${at.line}|`, ""));
     const place = formatLocation(at);
     if (!real?.trim()) return `its evidence is invented: there is nothing at ${place}`;

@@ -3,13 +3,11 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import * as v from "valibot";
 import { spanHolds } from "../audit/locations.ts";
-import { requireVersion } from "../repo/format-version.ts";
-import { parseJson } from "../repo/json.ts";
-import { orUndefined } from "../repo/repo.ts";
 import { fileSource } from "../repo/source.ts";
 import { userPath } from "../user-folders.ts";
 import type { Question } from "./inquiry.ts";
 import { spanOf } from "./passages.ts";
+import { recordsIn } from "./records.ts";
 import { type Verdict, verdictSchema } from "./verdict.ts";
 
 /* Verdicts in the user's cache, by the question's content and then by who gave them. */
@@ -49,20 +47,13 @@ export const recordOf = (question: Question, model: string, verdict: Verdict): S
   verdict,
 });
 
-/** A file that a crash has cut short is no verdict. */
-function readRecord(path: string): Stored[] {
-  const data = orUndefined(() => parseJson(fileSource(path, readFileSync(path, "utf8"))));
-  if (data) requireVersion(data, STORE_VERSION);
-  const parsed = v.safeParse(recordSchema, data?.plain());
-  return parsed.success ? [parsed.output] : [];
-}
-
 /** That speaker's verdict, or without one the latest of any. */
 export function recall(question: Question, speaker?: Speaker): Stored | undefined {
   const folder = folderOf(question);
   return (existsSync(folder) ? readdirSync(folder) : [])
     .filter((name) => !speaker || name === fileOf(speaker))
-    .flatMap((name) => readRecord(join(folder, name)))
+    .map((name) => join(folder, name))
+    .flatMap((path) => recordsIn(fileSource(path, readFileSync(path, "utf8")), recordSchema, STORE_VERSION))
     .sort((a, b) => (a.at < b.at ? 1 : -1))[0];
 }
 

@@ -1,6 +1,6 @@
 import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
-import { CHECK_KINDS } from "../probes/format.ts";
+import { CHECK_KINDS, classSchema } from "../probes/format.ts";
 
 /** The roles that a model may give. The others would bear on the checks of other steps. */
 export const PLAIN_ROLES = ["provision", "transport", "publish", "report", "bookkeeping"] as const;
@@ -14,7 +14,7 @@ export const verdictSchema = v.object({
     v.object({ path: v.string(), line: v.pipe(v.number(), v.integer()), quote: v.optional(v.string()) }),
   ),
   producer: v.string(),
-  class: v.picklist(["anchored", "self_referential", "not_a_check", "unknown"]),
+  class: classSchema,
   kind: v.optional(v.picklist([...CHECK_KINDS, ...PLAIN_ROLES])),
   actorCanWrite: v.nullable(v.boolean()),
   confidence: v.pipe(v.number(), v.minValue(0), v.maxValue(1)),

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ActionWork } from "../ci/pipeline.ts";
 import { append } from "../collections.ts";
+import { baseName } from "../repo/tree.ts";
 import type { Call } from "../trace/call.ts";
 import type { Reviser } from "../trace/reviser.ts";
 import { factsOf, traceActionAs } from "../trace/tools/actions.ts";
@@ -10,6 +11,7 @@ import { matchTool } from "../trace/tools/lookup.ts";
 import { matchesPattern, namesIn } from "../trace/tools/patterns.ts";
 import { ToolFacts } from "../trace/tools/tool-facts.ts";
 import { activity, type Check, type Trace } from "../trace/trace.ts";
+import { resolvePath, WORKSPACE_ROOT } from "../trace/workspace.ts";
 import type { ActionProbe, ToolProbe } from "./format.ts";
 import type { Probe } from "./load.ts";
 import { shapeOf } from "./shape.ts";
@@ -49,15 +51,21 @@ function credited(trace: Trace | undefined, probe: Probe): Trace | undefined {
 interface KnownCommand {
   readonly probe: Probe;
   readonly entry: ToolProbe;
+  /** As the probe writes it, which may be with a folder. */
+  readonly program: string;
   readonly subcommands: readonly string[];
 }
+
+/** A program that is named with a folder is that very file, from the repository's root. */
+const isProgram = (call: Call, written: string): boolean =>
+  !written.includes("/") || call.resolve(call.argv[0] ?? "") === resolvePath(WORKSPACE_ROOT, written);
 
 function explainCommand(known: readonly KnownCommand[], call: Call): Trace | undefined {
   const { program, args } = call;
   if (known.length === 0 || asksAboutItself(args)) return undefined;
   const shape = shapeOf(call);
   const willing = known.filter((command) => {
-    const match = matchTool(program, args, [command]);
+    const match = isProgram(call, command.program) ? matchTool(program, args, [command]) : undefined;
     return match && !abstains(command.probe, new ToolFacts(call, command.entry, match.args), shape);
   });
   const match = matchTool(program, args, willing);
@@ -88,7 +96,7 @@ export function reviserOf(probes: readonly Probe[]): Reviser {
     if ("uses" in entry) actions.push(...namesIn(entry.uses).map((name) => ({ probe, entry, name })));
     else
       for (const [program = "", ...subcommands] of namesIn(entry.commands).map((line) => line.split(" ")))
-        append(commands, program, { probe, entry, subcommands });
+        append(commands, baseName(program), { probe, entry, program, subcommands });
   }
   return (trace, call, work) => {
     if ((work && work.kind !== "action") || !blankOf(trace, call)) return trace;

@@ -45,9 +45,11 @@ const switchSchema = v.strictObject({
   remedy: v.optional(text),
 });
 
+export const classSchema = v.picklist(["anchored", "self_referential", "not_a_check", "unknown"]);
+
 const expectation = {
   files: v.optional(v.record(text, v.string())),
-  class: v.picklist(["anchored", "self_referential", "not_a_check", "unknown"]),
+  class: classSchema,
 };
 
 const common = {

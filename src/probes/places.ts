@@ -1,5 +1,5 @@
 /** Where a repository keeps the probes that it declares. */
 export const REPOSITORY_PROBES = ".groundwire/probes";
 
-/** Whether a file in a folder of probes is one. */
-export const isProbeFile = (name: string): boolean => /\.(jsonc?|ya?ml|toml)$/.test(name);
+/** Whether a file in a folder of probes is one. Hidden files are an editor's or the system's. */
+export const isProbeFile = (name: string): boolean => /^[^.].*\.(jsonc?|ya?ml|toml)$/.test(name);

@@ -31,6 +31,7 @@ export function renderResults(results: readonly ProbeResult[]): string {
 }
 
 export function renderMinting({ minted, skipped }: Minting, isWritten: boolean): string {
+  if (minted.length + skipped.length === 0) return "No edge here is open, so there is nothing to mint.\n";
   const outcome = isWritten
     ? `Wrote ${count(minted.length, "probe")}.${minted.length > 0 ? " Every later audit uses them, so read each, and edit or delete what is wrong." : ""}`
     : `Would write ${count(minted.length, "probe")}.`;

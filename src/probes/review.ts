@@ -8,7 +8,6 @@ import { decisionIn, oneLine, whyOpen } from "../judge/judged-report.ts";
 import { type Cost, Model } from "../judge/model.ts";
 import { endpointOf, type JudgeOptions, withSettings } from "../judge/options.ts";
 import { keepQuietly, type Warn } from "../judge/rulings.ts";
-import { scrutinise } from "../judge/scrutiny.ts";
 import type { Location } from "../repo/source.ts";
 
 export interface Sampling {
@@ -73,9 +72,7 @@ function draw(candidates: readonly Candidate[], { seed, sample }: Sampling): Can
 
 /** No stored verdict is used: the one from which a probe was minted would always agree with it. */
 async function rehear({ repository, inquiry, edge }: Candidate, model: Model): Promise<Rehearing> {
-  const question = inquiry.blindQuestion(edge);
-  const saying = await model.ask(question);
-  const answer = "said" in saying ? scrutinise(saying.said, question, inquiry.repo) : saying;
+  const answer = await model.ask(inquiry.blindQuestion(edge), inquiry.repo);
   const verdict = decisionIn(answer);
   return {
     repository,

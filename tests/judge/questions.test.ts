@@ -71,3 +71,8 @@ test("an id follows the content, and not the lines or the way of saving", () => 
   ]);
   expect(new Set([idOf(plain), idOf(plain, "b"), idOf(`${plain}    continue-on-error: true\n`)]).size).toBe(3);
 });
+
+test("a workflow or script that is only named after secrets is sent", () => {
+  const files = { ".github/workflows/secrets.yml": workflow("sh check-secrets"), "check-secrets": "acme scan\n" };
+  expect(sentFor(files)).toMatch(/6\| +- run: sh check-secrets.*1\| acme scan/s);
+});

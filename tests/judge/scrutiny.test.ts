@@ -10,7 +10,10 @@ import { verdictOn } from "./support.ts";
 
 /** The audit of a workflow before and after one answer to its first question. */
 function hear(text, fields, files = {}) {
-  const inquiry = new Inquiry(new MemoryTree({ [CI]: text, "README.md": "Hello\n\nthere\n", ...files }), {});
+  const inquiry = new Inquiry(
+    new MemoryTree({ [CI]: text, ".env": "A=b\n", "README.md": "Hello\n\nthere\n", ...files }),
+    {},
+  );
   const [question] = inquiry.questions();
   const answer = scrutinise(verdictOn(promptFor(question), fields), question, inquiry.repo);
   const before = inquiry.audit.report;
@@ -33,6 +36,7 @@ test.each([
   [citing([6], [1, "Hello", "absent.md"]), "there is nothing at absent.md:1"],
   [citing([6], [1, "Hello", "../README.md"]), "there is nothing at ../README.md:1"],
   [citing([6], [2, "", "README.md"]), "there is nothing at README.md:2"],
+  [citing([6], [1, "=", ".env"]), "there is nothing at .env:1"],
   [citing([6, "pytest"]), `${CI}:6 does not say \`pytest\``],
   [citing([6], [1, undefined, "README.md"]), "was not shown and does not quote"],
   [citing([1, "Hello", "README.md"]), "cites no line of this edge"],

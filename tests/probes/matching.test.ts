@@ -26,6 +26,7 @@ const PROBES = declaring({
   format: { commands: ["acme format"], kind: "format", switches: [{ unless: ["--check"], effect: "rewrites" }] },
   exact: { commands: ["widget"], kind: "test", exactly: ["--mode", "strict", "--config=PATH"] },
   exec: { commands: ["acme exec"], wraps: {} },
+  built: { commands: ["./out/inspect all"], kind: "lint" },
   legacy: { commands: ["legacy.pl"], kind: "test" },
   scan: { uses: ["Acme/Scan"], kind: "security", switches: [{ when: ["with:soft"], effect: "verdict-off" }] },
 });
@@ -49,6 +50,7 @@ test.each([
   ["timeout 60 npx acme lint", "anchored by probe"],
   ["acme fetch", "not_a_check by probe"],
   ["./legacy.pl", "anchored by probe"],
+  ["cd out && ./inspect all", "anchored by probe"],
   ["acme exec mypy .", "anchored by probe"],
   ["acme exec echo hello", "not_a_check by probe"],
   ["widget --mode strict --config=a/b.toml tests/ one.py", "anchored by probe"],
@@ -72,6 +74,7 @@ test.each([
 
 test.each([
   "acme deploy",
+  "inspect all",
   "acme lint --help",
   "acme lint --profile lax",
   "acme format ${{ vars.FLAGS }}",
