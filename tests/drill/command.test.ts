@@ -36,12 +36,12 @@ inconclusive  ci.yml:12  frobnicate
 });
 
 test.for([
-  [["--tool", "jest"], '--tool: "jest" has no check; the tools are pytest, mypy and frobnicate'],
-  [["--job", "a", "--tool", "mypy"], "no check matches all of --step, --job and --tool"],
-  [["--env", "/no/such/folder"], "/no/such/folder: no such folder of dependencies"],
+  ["--tool jest", '--tool: "jest" has no check; the tools are pytest, mypy and frobnicate'],
+  ["--job a --tool mypy", "no check matches all of --step, --job and --tool"],
+  ["--env /no/such/folder", "/no/such/folder: no such folder of dependencies"],
 ])("%s is refused", async ([flags, message], context) => {
   await requireSandbox(context);
-  expect(groundwire("drill", scratch(context, FILES), ...flags)).toMatchObject({
+  expect(groundwire("drill", scratch(context, FILES), ...flags.split(" "))).toMatchObject({
     status: 2,
     stderr: `groundwire: ${message}\n`,
   });
