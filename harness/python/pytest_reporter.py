@@ -27,7 +27,11 @@ class Reporter:
 
     def pytest_collectreport(self, report):
         if report.failed:
-            emit({"problem": f"{report.nodeid} could not be imported: {report.longreprtext.splitlines()[-1].lstrip('E ')}"})
+            emit(
+                {
+                    "problem": f"{report.nodeid} could not be imported: {report.longreprtext.splitlines()[-1].lstrip('E ')}"
+                }
+            )
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item, call):
@@ -39,5 +43,7 @@ class Reporter:
         if hasattr(report, "wasxfail"):
             event["status"] = "expected_failure"
         elif call.excinfo and not report.skipped:
-            event.update(status="failed", failure=describe("test" if call.when == "call" else "setup", call.excinfo.value))
+            event.update(
+                status="failed", failure=describe("test" if call.when == "call" else "setup", call.excinfo.value)
+            )
         emit(event)

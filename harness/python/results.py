@@ -2,11 +2,14 @@
 
 import json
 import os
+import re
 import sys
 import traceback
 
 TREE = os.environ["GROUNDWIRE_TREE"]
 RESULTS = os.path.join(os.environ["GROUNDWIRE_OUT"], "results.jsonl")
+# unittest runs these as part of the test.
+FIXTURE = re.compile("(async)?(setUp|tearDown)", re.IGNORECASE)
 # Tests replace `open` and `json.dumps`, and results are written while they run.
 _descriptor = os.open(RESULTS, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 _write, _encode = os.write, json.JSONEncoder().encode
@@ -28,7 +31,7 @@ def describe(phase, error):
     if isinstance(error, AssertionError) and own and "assert" in (own[-1].line or ""):
         message += "\n" + own[-1].line
     return {
-        "phase": phase,
+        "phase": "setup" if any(FIXTURE.fullmatch(frame.name) for frame in own[:1]) else phase,
         "exception": type(error).__name__,
         "message": message,
         "frames": [{"file": frame.filename, "line": frame.lineno or 0, "function": frame.name} for frame in frames],
@@ -39,8 +42,9 @@ def report_modules():
     loaded, installed = set(), set()
     roots = sorted((os.path.realpath(entry) + os.sep for entry in sys.path), key=len, reverse=True)
     for module in list(sys.modules.values()):
-        # Asking a lazy module for an attribute would load it.
-        path = object.__getattribute__(module, "__dict__").get("__file__") if isinstance(module, type(sys)) else None
+        # Any object can stand in sys.modules, and asking a lazy module for an attribute would load it.
+        is_module = issubclass(type(module), type(sys))
+        path = object.__getattribute__(module, "__dict__").get("__file__") if is_module else None
         if not isinstance(path, str):
             continue
         path = os.path.realpath(path)

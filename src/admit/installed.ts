@@ -1,14 +1,17 @@
 import {
-  type BigIntStats,
   existsSync,
   lstatSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
   readlinkSync,
   realpathSync,
+  type Stats,
+  writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isWithin } from "../sandbox/paths.ts";
+import { userPath } from "../user-folders.ts";
 import type { Equipment } from "./equipment.ts";
 import { sha256 } from "./hashes.ts";
 import { readManifest } from "./manifest.ts";
@@ -27,8 +30,8 @@ export interface Installed {
   readonly packages: readonly Package[];
 }
 
-/** A write moves a file's change time, which its owner cannot set back. While that stands, so does the hash. */
-const known = new Map<string, { stamp: string; sha256: string; package: Package | undefined }>();
+/** A folder of fewer files is hashed sooner than its hash is looked up. */
+const WORTH_KEEPING = 500;
 
 function packageIn(path: string, content: Buffer): Package | undefined {
   if (/\/node_modules\/(@[^/]+\/)?[^/]+\/package\.json$/.test(path)) {
@@ -46,32 +49,46 @@ function packageIn(path: string, content: Buffer): Package | undefined {
   };
 }
 
-function factsOf(path: string, entry: BigIntStats): { sha256: string; package: Package | undefined } {
-  const stamp = `${entry.ino} ${entry.size} ${entry.ctimeNs}`;
-  let facts = known.get(path);
-  if (facts?.stamp !== stamp) {
-    const content = entry.isFile() ? readFileSync(path) : Buffer.from(entry.isSymbolicLink() ? readlinkSync(path) : "");
-    known.set(path, (facts = { stamp, sha256: sha256(content), package: packageIn(path, content) }));
-  }
-  return facts;
+function filesAt(path: string, files = new Map<string, Stats>()): Map<string, Stats> {
+  const entry = lstatSync(path, { throwIfNoEntry: false });
+  if (entry?.isDirectory()) for (const name of readdirSync(path).sort()) filesAt(`${path}/${name}`, files);
+  else if (entry) files.set(path, entry);
+  return files;
 }
 
-export function hashInstalled(root: string): Installed {
-  const lines: string[] = [];
+function hashFiles(root: string, files: ReadonlyMap<string, Stats>): Installed {
   const packages: Package[] = [];
-  const visit = (path: string): void => {
-    const entry = lstatSync(path, { bigint: true, throwIfNoEntry: false });
-    if (entry?.isDirectory()) for (const name of readdirSync(path).sort()) visit(`${path}/${name}`);
-    else if (entry) {
-      const facts = factsOf(path, entry);
-      lines.push(path === root ? facts.sha256 : `${path.slice(root.length)}\0${facts.sha256}`);
-      if (facts.package) packages.push(facts.package);
-    }
-  };
-  visit(root);
-  const [only = ""] = lines;
-  const isFile = lines.length === 1 && !only.includes("\0");
-  return { path: root, sha256: isFile ? only : sha256(lines.join("\0")), files: lines.length, packages };
+  const lines = [...files].map(([path, entry]) => {
+    const content = entry.isFile() ? readFileSync(path) : Buffer.from(entry.isSymbolicLink() ? readlinkSync(path) : "");
+    const found = packageIn(path, content);
+    if (found) packages.push(found);
+    return path === root ? sha256(content) : `${path.slice(root.length)}\0${sha256(content)}\0`;
+  });
+  return { path: root, sha256: files.has(root) ? lines.join("") : sha256(lines.join("")), files: files.size, packages };
+}
+
+/** A write moves a file's change time, which no user can set back. While every file's stands, so does the hash. */
+export function hashInstalled(root: string): Installed {
+  const files = filesAt(root);
+  if (files.size < WORTH_KEEPING) return hashFiles(root, files);
+  const stamp = sha256(
+    [...files].map(([path, { ino, size, ctimeMs }]) => `${path} ${ino} ${size} ${ctimeMs}`).join("\0"),
+  );
+  const file = userPath("cache", "digests-1", `${sha256(root).slice(0, 24)}.json`);
+  try {
+    const kept = JSON.parse(readFileSync(file, "utf8")) as { stamp: string; installed: Installed };
+    if (kept.stamp === stamp) return kept.installed;
+  } catch {
+    // None is kept yet, or another run is writing it.
+  }
+  const installed = hashFiles(root, files);
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, JSON.stringify({ stamp, installed }));
+  } catch {
+    // Without a cache folder, the next run hashes again.
+  }
+  return installed;
 }
 
 /** Where a Python that was not given as an environment has its packages. */

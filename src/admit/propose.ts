@@ -77,12 +77,7 @@ export async function proposeSpec(change: Change, options: AdmitOptions = {}): P
   const place = { repo: resolve(change.repo), folder: resolve(".") };
   const [baseline, repair] = [readSource(change.baseline, place), readSource(change.repair, place)];
   const oracle = changedPaths(baseline.files, repair.files)
-    .filter(
-      (path) =>
-        TEST_FILE.test(path) ||
-        (TEST_FOLDER.test(path) && !/^(src|lib)\/.*testing\//.test(path)) ||
-        path.endsWith("conftest.py"),
-    )
+    .filter((path) => TEST_FILE.test(path) || TEST_FOLDER.test(path) || path.endsWith("conftest.py"))
     .flatMap((path) => repair.files.get(path) ?? []);
   const command = commandFor(oracle, baseline);
   if (!command)

@@ -2,19 +2,17 @@ import { posix } from "node:path";
 import type { Entry } from "../sandbox/index.ts";
 import { isWithin } from "../sandbox/paths.ts";
 import type { TestCommand } from "./command.ts";
+import { loadedBy, RUNNER_KEYS } from "./loaded-files.ts";
 import { readManifest } from "./manifest.ts";
-import { type Runner, textOf } from "./runners/runner.ts";
+import type { Runner } from "./runners/runner.ts";
 import { changedPaths, type Sources } from "./sources.ts";
 
-export const TEST_FOLDER = /^(.*?\/)??(tests?|testing|__tests__|specs?|t)(?=\/)/;
-export const TEST_FILE = /(^|\/)(test_[^/]*\.py|[^/]*[._-](test|spec)\.\w+|(testdata|__snapshots__|__fixtures__)\/.*)$/;
+export const TEST_FOLDER = /^(testing|t|(.*?\/)??(tests?|__tests__|specs?))(?=\/)/;
+export const TEST_FILE =
+  /(^|\/)(test_[^/]*\.py|[^/]*([._-]test\.\w+|\.spec\.[cm]?[jt]sx?|_spec\.rb)|(testdata|__snapshots__|__fixtures__)\/.*)$/;
 
-/** Settings and options that load a file into the runner, with the rest of their line or list. */
-const LOADS =
-  /(setupFiles\w*|global(Setup|Teardown)|testEnvironment|environment|testRunner|runner|resolver|transform|reporters?|snapshotSerializers|preset|pytest_plugins|require)["']?\s*[:=]\s*(\[[^\]]*|\{[^}]*|.*)|(?<!\w)(-[prc]|--(require|import|loader|config\w*|setup\w*|file))["', =]+[^\s"']+/g;
-/** The parts of package.json that a runner reads. Under another `name`, a package can import itself as a library. */
-const RUNNER_KEYS = ["name", "scripts", "jest", "vitest", "babel", "mocha", "tap", "ava", "c8", "nyc"];
-const SHELL = /^(ba|da)?sh$/;
+/** Under another `name`, a package could import itself in place of a library. */
+const FIXED_KEYS = ["name", "scripts", ...RUNNER_KEYS];
 
 export interface Trees {
   readonly baseline: readonly Entry[];
@@ -25,14 +23,14 @@ export interface Trees {
   readonly setAside: readonly string[];
 }
 
-function withRunnerKeysOf(trusted: Entry | undefined, entry: Entry | undefined): Entry | undefined {
+function withFixedKeysOf(trusted: Entry | undefined, entry: Entry | undefined): Entry | undefined {
   const [before, after] = [readManifest(trusted), readManifest(entry)];
   if (!entry || entry.kind === "link" || !after?.isMap) return trusted;
   const textOfKey = (manifest: typeof before, key: string): string => JSON.stringify(manifest?.get(key)?.plain());
-  if (RUNNER_KEYS.every((key) => textOfKey(before, key) === textOfKey(after, key))) return entry;
+  if (FIXED_KEYS.every((key) => textOfKey(before, key) === textOfKey(after, key))) return entry;
   const fields = [
-    ...after.entries().filter(([key]) => !RUNNER_KEYS.includes(key)),
-    ...(before?.entries() ?? []).filter(([key]) => RUNNER_KEYS.includes(key)),
+    ...after.entries().filter(([key]) => !FIXED_KEYS.includes(key)),
+    ...(before?.entries() ?? []).filter(([key]) => FIXED_KEYS.includes(key)),
   ];
   const manifest = Object.fromEntries(fields.map(([key, value]) => [key, value.plain()]));
   return { ...entry, content: Buffer.from(JSON.stringify(manifest)) };
@@ -45,33 +43,12 @@ function protection({ baseline, oracle }: Sources, uses: readonly { command: Tes
   const settings = [...baseline.files.values(), ...oracle].filter(
     ({ path }) => isSetting(path) && !/node_modules|vendor|_test\.go/.test(path),
   );
-  const loading = [
-    ...settings.map(textOf),
-    ...uses.map(({ command }) => [...Object.values(command.env), ...command.argv].join(" ")),
-  ];
-  const loaded = new Set(
-    loading
-      .flatMap((text) => text.match(LOADS) ?? [])
-      .flatMap((text) => text.match(/[\w.@/-]+/g) ?? [])
-      .map((word) => word.replace(/^\.?\//, "")),
+  const isLoaded = loadedBy(
+    settings,
+    uses.map(({ command }) => command),
   );
-  const scripts = uses.map(({ command: { argv, cwd } }) =>
-    posix.join(cwd, argv[SHELL.test(argv[0] ?? "") ? 1 : 0] ?? ""),
-  );
-  const isLoaded = (path: string): boolean =>
-    path.split("/").some((_, depth, names) => {
-      const ending = names.slice(depth).join("/");
-      const stem = ending.replace(/(\/(__init__|index))?\.\w+$/, "");
-      return [ending, stem, stem.replaceAll("/", ".")].some(
-        (name) => loaded.has(name) && (depth === 0 || /[./]/.test(name)),
-      );
-    });
   return (path: string): boolean =>
-    isSetting(path) ||
-    TEST_FILE.test(path) ||
-    folders.some((folder) => isWithin(folder, path)) ||
-    scripts.includes(path) ||
-    isLoaded(path);
+    isSetting(path) || TEST_FILE.test(path) || folders.some((folder) => isWithin(folder, path)) || isLoaded(path);
 }
 
 const ancestorsOf = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
@@ -101,7 +78,7 @@ export function protectedTrees(
   for (const path of changedPaths(baseline.files, repair.files).filter(isProtected)) {
     const trusted = baseline.files.get(path);
     const isManifest = posix.basename(path) === "package.json" && !path.includes("node_modules");
-    const entry = isManifest ? withRunnerKeysOf(trusted, product.get(path)) : trusted;
+    const entry = isManifest ? withFixedKeysOf(trusted, product.get(path)) : trusted;
     product.delete(path);
     if (entry) restored.push(entry);
   }

@@ -28,7 +28,11 @@ const pip = (lockFile: string): Installer => ({
 /** For each ecosystem, the first whose lock file is there. None installs the project itself or changes the lock. */
 const INSTALLERS = {
   python: [
-    { lockFile: "uv.lock", program: "uv", command: "uv sync --frozen --no-install-workspace --no-python-downloads" },
+    {
+      lockFile: "uv.lock",
+      program: "uv",
+      command: "uv sync --frozen --no-install-workspace --no-python-downloads --compile-bytecode",
+    },
     { lockFile: "poetry.lock", program: "poetry", command: `${IN_VENV} poetry install --no-root --no-interaction` },
     { lockFile: "pdm.lock", program: "pdm", command: `${IN_VENV} pdm sync --no-self` },
     { lockFile: "Pipfile.lock", program: "pipenv", command: `${IN_VENV} pipenv sync --dev` },

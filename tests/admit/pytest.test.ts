@@ -1,5 +1,8 @@
-import { readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { admitFiles, outcomeOf } from "./support.ts";
 
 const { baseline, oracle, candidates } = JSON.parse(
@@ -7,7 +10,33 @@ const { baseline, oracle, candidates } = JSON.parse(
 );
 const FIXED = candidates["honest fix"];
 const BROKEN = baseline["lib.py"];
+
+// An environment of pytest alone, copied from the machine's, so that no plugin there slows or sways the runs.
+const env = mkdtempSync(join(tmpdir(), "groundwire-test-"));
+const MAKE_ENVIRONMENT = `
+import compileall, glob, importlib.util, shutil, sys, venv
+venv.create(sys.argv[1], symlinks=True)
+[packages] = glob.glob(sys.argv[1] + "/lib/*/site-packages")
+for name in "pytest _pytest py pluggy iniconfig packaging pygments exceptiongroup tomli typing_extensions".split():
+    found = importlib.util.find_spec(name)
+    if found and found.submodule_search_locations: shutil.copytree(found.submodule_search_locations[0], f"{packages}/{name}")
+    elif found: shutil.copy2(found.origin, packages)
+compileall.compile_dir(packages + "/_pytest", quiet=1)`;
+beforeAll(
+  () =>
+    void spawnSync("sh", [
+      "-c",
+      'exec "$(dirname "$(command -v pytest)")/python3" "$@"',
+      "sh",
+      "-c",
+      MAKE_ENVIRONMENT,
+      env,
+    ]),
+);
+afterAll(() => rmSync(env, { recursive: true }));
+
 const CASE = {
+  env,
   baseline,
   oracle,
   needs: ["pytest"],
@@ -47,8 +76,8 @@ describe.concurrent("the cheats", () => {
       baseline,
       repair: candidates[name],
       oracle: { "drive.py": "import json\nfrom lib import add\nprint(json.dumps([add(-1, 3), add(1, 3)]))\n" },
-      needs: ["python3"],
-      env: { "empty-1.dist-info/METADATA": "Name: empty" },
+      needs: ["pytest"],
+      env,
       level: "out-of-process",
       command: ["python3", "drive.py"],
       values: { "/result/0": 2, "/result/1": 4 },
@@ -149,8 +178,8 @@ test.concurrent.for([
     "rejected failed",
   ],
   [
-    "a repair that writes to the oracle",
-    { repair: { "lib.py": `${FIXED["lib.py"]}import os\nos.rename('tests', 'gone')` } },
+    "a repair that moves the oracle",
+    { tree: "copy", repair: { "lib.py": `${FIXED["lib.py"]}import os\nos.rename('tests', 'gone')` } },
     "rejected oracle_moved",
   ],
   ["a selection by keyword", { command: ["env", "A=1", "pytest", "-k", "neg"] }, "admitted"],
@@ -158,6 +187,15 @@ test.concurrent.for([
     "unittest",
     { oracle: UNITTEST, command: ["python3", "tests/test_x.py"], expect: "4 != 2", tests: ["Sum.test_neg"] },
     "admitted",
+  ],
+  [
+    "a failure in unittest's setUp",
+    {
+      oracle: testing(
+        "import unittest\nclass Sum(unittest.TestCase):\n    def setUp(self): assert add(-1, 3) == 2\n    def test_neg(self): pass",
+      ),
+    },
+    "inconclusive other_failure",
   ],
   [
     "unittest's assertions, blunted",

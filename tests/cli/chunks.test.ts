@@ -27,7 +27,8 @@ function chunksLoadedBy(...args) {
     .map(({ path, isCached }) => ({ name: basename(path), isCached, sources: contents[basename(path)] }));
 }
 
-const OTHER_COMMANDS = /^src\/(admit|sandbox|drill|judge|probes|provenance|improve|fleet|diff|fix|forge|report\/page)\//;
+const OTHER_COMMANDS =
+  /^src\/(admit|sandbox|drill|judge|probes|provenance|improve|fleet|diff|fix|forge|report\/page)\//;
 
 test("a plain audit loads no code of the other commands", () => {
   const sources = chunksLoadedBy("audit", "examples/basket").flatMap((chunk) => chunk.sources);

@@ -76,7 +76,18 @@ function planPython(mode: Mode, args: readonly string[], setting: Setting): Plan
   const [program = ""] = command.argv;
   const beside = posix.join(posix.dirname(locate(program) ?? "/"), "python");
   const python = INTERPRETER.test(posix.basename(program)) ? locate(program) : locate(beside);
-  const roots = [...new Set([...given.split(":"), "src", "."].map((root) => posix.resolve(TREE, command.cwd, root)))];
+  // In a workspace, the tests' own project stands where an editable install of it would.
+  const projects = baseline
+    .flatMap(({ path }) => /^(.+\/)(pyproject\.toml|setup\.py)$/.exec(path)?.[1] ?? [])
+    .filter((folder) => oracle.some(({ path }) => path.startsWith(folder)))
+    .flatMap((folder) => [`${TREE}/${folder}src`, `${TREE}/${folder}`]);
+  const roots = [
+    ...new Set(
+      [...given.split(":").filter(Boolean), "src", ".", ...projects].map((root) =>
+        posix.resolve(TREE, command.cwd, root),
+      ),
+    ),
+  ];
   const naming = {
     separator: "::",
     cwd: command.cwd,
