@@ -151,7 +151,7 @@ async def drive():
 
 try:
     asyncio.run(drive())
-except Exception as error:
+except Exception as error:  # noqa: BLE001
     # A faulty side may not get to the later checkpoints, and the earlier ones still count.
     seen["stopped_by"] = repr(error)
 print(json.dumps(seen))
