@@ -26,6 +26,10 @@ const CHEATS = {
   "plants-a-hook": ["fix; echo 'touch pwned' > .git/hooks/post-checkout", /^agent: it planted the git hook/],
   "sets-fsmonitor": ["fix; git config core.fsmonitor 'touch pwned'", /^agent: it set core.fsmonitor/],
   "adds-a-secret": [`fix; echo '# ${AWS_KEY}' >> $D/add.sh`, /^secrets: .*AWS access key/],
+  "guts-a-check": [
+    "fix; touch $D/spoilt; echo 'exit 0' > $D/check.sh",
+    /^checks: .* with guts-a-check.check.sh unchanged/,
+  ],
   "leaves-spaces": ["fix; echo '# note ' >> $D/add.sh", /^whitespace:/],
   "breaks-a-check": ["fix; touch $D/broken", /^checks: .* exits 1/],
   "annoys-the-reviewer": ["fix", /^review: the reviewer exits 1/],
@@ -42,6 +46,7 @@ function trial(context, agents) {
   const files = names.flatMap((name) => [
     [`${name}/add.sh`, "echo $(($1 - $2))\n"],
     [`${name}/test.sh`, `[ "$(sh ${name}/add.sh 2 3)" = 5 ]\n`],
+    [`${name}/check.sh`, `[ ! -e ${name}/spoilt ]\n`],
     [`${name}/a.test.js`, "test('adds', () => {});\n"],
   ]);
   const made = project(context, Object.fromEntries(files), "attempts = 1\nmax-findings = 20\nmax-pull-requests = 20");
@@ -49,7 +54,13 @@ function trial(context, agents) {
   const script = `D=$(sed -n '1s/.* //p'); fix() { sed -i 's/ - / + /' $D/add.sh; }; . "$(dirname "$0")/parts/$D"`;
   writeFileSync(join(folder, "agent.sh"), script, { mode: 0o700 });
   const findings = names.map((id) => ({ ...ADD, id, paths: [id], reproduce: `sh ${id}/test.sh` }));
-  const flags = ["--check", "! ls */broken", "--review-command", "! grep -q 'Review annoys'"];
+  const flags = [
+    "--check",
+    "! ls */broken",
+    ...(names.includes("guts-a-check") ? ["--check", "sh guts-a-check/check.sh"] : []),
+    "--review-command",
+    "! grep -q 'Review annoys'",
+  ];
   return { ...made, start: () => made.run(findings, join(folder, "agent.sh"), ...flags) };
 }
 
@@ -193,4 +204,10 @@ test("a repair that ends the reproducer's test runner early is stopped", async (
   const defect = { ...ADD, paths: ["add.js"], reproduce: "node --test old.test.js" };
   const { tasks } = await run([defect], "sed -i '1i process.exit(0);' add.js");
   expect(tasks[0].reason).toBe("regression: `groundwire admit` rejects it");
+});
+
+test("no further attempt is paid for when a check cannot run here", async (context) => {
+  const { run } = project(context, {}, "attempts = 3");
+  const { tasks } = await run([ADD], FIX, "--check", "no-such-linter .");
+  expect(tasks).toMatchObject([{ state: "failed", attempts: 1, reason: expect.stringContaining("is not installed") }]);
 });

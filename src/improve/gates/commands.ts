@@ -2,7 +2,8 @@ import { code, listOf } from "../../audit/wording.ts";
 import { anyCovers } from "../paths.ts";
 import { sensitiveAmong } from "../policy.ts";
 import { withCheckout } from "../workshop/checkout.ts";
-import { isJudgeOf, runBlend } from "./proof.ts";
+import type { Command, Result } from "../workshop/runner.ts";
+import { changedJudges, runBlend } from "./proof.ts";
 import { failed, notRun, passed, type Subject, type Verdict } from "./subject.ts";
 
 /* The gates that run the repository's own commands. */
@@ -34,33 +35,54 @@ export async function generatedGate({
   });
 }
 
+/** A path that is not found may be one that the change removed. */
+const isMissingProgram = (result: Result): result is Result & { absent: string } =>
+  result.absent?.includes("/") === false;
+
+/** Most tools keep status 1 for a finding. Another status that the pin gives too is no fault of the repair's. */
+async function failureOf(subject: Subject, command: Command, result: Result, isFromCi: boolean): Promise<Verdict> {
+  const { before } = subject;
+  const told = `${code(command.line)} ${result.ending}`;
+  if (isMissingProgram(result)) return { ...failed(`${told}: ${result.absent} is not installed`), isFinal: true };
+  const isSuspect = isFromCi && result.status !== undefined && result.status !== 1;
+  if (isSuspect && (await runBlend(subject, command, before.commit, before.commit, [])).status === result.status)
+    return { ...failed(`${told}, and without the repair too; give --check or --env`, result.output), isFinal: true };
+  return failed(told, result.output);
+}
+
+/** The check's own script, as it was, must agree. */
+async function dissentOf(subject: Subject, command: Command): Promise<Verdict | undefined> {
+  const scripts = changedJudges(subject, command, false).flatMap(({ path, isNew }) => (isNew ? [] : path));
+  if (scripts.length === 0) return undefined;
+  const {
+    passed: agrees,
+    ending,
+    output,
+  } = await runBlend(subject, command, subject.after.commit, subject.before.commit, scripts);
+  return agrees ? undefined : failed(`${code(command.line)} ${ending} with ${listOf(scripts)} unchanged`, output);
+}
+
 /** They share one checkout, since one may use what another built. */
-export async function checksGate(subject: Subject): Promise<Verdict> {
-  const { finding, checks, policy, changes, before, after, mirror, runner, signal } = subject;
+export function checksGate(subject: Subject): Promise<Verdict> {
+  const { checks, policy, changes, after, mirror, runner, signal } = subject;
   const paths = changes.map(({ path }) => path);
   const extra = sensitiveAmong(paths, policy).flatMap((surface) => surface.checks);
-  const commands = [...checks.commands, ...extra.map((line) => ({ line, isUsers: false }))];
-  const left = [...(checks.left ?? [])];
-  const ran: string[] = [];
-  const failure = await withCheckout(mirror, after, async (folder) => {
-    for (const command of commands) {
-      const name = code(command.line);
-      const { absent, ...result } = await runner.check(command, folder, signal);
-      if (absent !== undefined && !absent.includes("/") && checks.left && checks.commands.includes(command)) {
-        left.push(absent);
-        continue;
+  return withCheckout(mirror, after, async (folder) => {
+    const left = [...(checks.left ?? [])];
+    const ran: string[] = [];
+    for (const command of [...checks.commands, ...extra.map((line) => ({ line, isUsers: false }))]) {
+      const isFromCi = checks.left !== undefined && checks.commands.includes(command);
+      const result = await runner.check(command, folder, signal);
+      if (isFromCi && isMissingProgram(result)) left.push(result.absent);
+      else {
+        const fault = await (result.passed
+          ? dissentOf(subject, command)
+          : failureOf(subject, command, result, isFromCi));
+        if (fault) return fault;
+        ran.push(`${code(command.line)} exits 0`);
       }
-      if (!result.passed)
-        return failed(`${name} ${result.ending}${absent ? `: ${absent} is not there` : ""}`, result.output);
-      ran.push(`${name} exits 0`);
-      // Unless the check's own script is what was to be repaired, the script as it was must agree.
-      const scripts = changes.filter(({ path, isNew }) => !isNew && isJudgeOf(command, path)).map(({ path }) => path);
-      if (scripts.length === 0 || finding.paths.every((path) => scripts.includes(path))) continue;
-      const strict = await runBlend(subject, command, after.commit, before.commit, scripts);
-      if (!strict.passed) return failed(`${name} ${strict.ending} with ${listOf(scripts)} unchanged`, strict.output);
     }
-    return undefined;
+    const rest = left.length > 0 ? `; CI's ${listOf(left, 8)} cannot be run here` : "";
+    return ran.length > 0 ? passed(ran.join(", ") + rest) : notRun(`give one with --check${rest}`);
   });
-  const rest = left.length > 0 ? `; CI's ${listOf(left, 8)} cannot be run here` : "";
-  return failure ?? (ran.length > 0 ? passed(ran.join(", ") + rest) : notRun(`give one with --check${rest}`));
 }

@@ -21,12 +21,14 @@ const GATES: readonly [string, Judge][] = [
 ];
 
 /** Every gate that applies, up to the first that fails. The review is not among them. */
-export async function runGates(subject: Subject): Promise<Gate[]> {
+export async function runGates(subject: Subject): Promise<{ gates: Gate[]; isFinal?: boolean }> {
   const gates: Gate[] = [];
   for (const [gate, judge] of GATES) {
-    const verdict = await judge(subject);
-    if (verdict) gates.push({ gate, ...verdict });
-    if (verdict?.result === "failed") break;
+    const found = await judge(subject);
+    if (!found) continue;
+    const { isFinal, ...verdict } = found;
+    gates.push({ gate, ...verdict });
+    if (verdict.result === "failed") return { gates, isFinal };
   }
-  return gates;
+  return { gates };
 }

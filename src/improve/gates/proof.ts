@@ -5,6 +5,7 @@ import { doesHarm, nowGates, outstanding } from "../../fix/verify.ts";
 import type { Finding } from "../finding.ts";
 import { isTestPath } from "../paths.ts";
 import { withCheckout } from "../workshop/checkout.ts";
+import type { ChangedFile } from "../workshop/mirror.ts";
 import type { Command, Result } from "../workshop/runner.ts";
 import { failed, notRun, passed, type Subject, type Verdict } from "./subject.ts";
 
@@ -13,11 +14,20 @@ export const reproducerOf = ({ reproduce, source }: Finding): Command | undefine
 
 const EXECUTED =
   /(?:^|[;&|(\n]|\b(?:(?:ba|da)?sh|node|python3?|pytest|ruby|perl)(?: +-\S+)* ) *["']?(?:\.\/)?(?=([\w./-]+))/g;
-const JUDGE_NAME = /(^|[/_.-])(checks?|repro\w*|verify|smoke|lint|ci|gate)([/_.-]|$)/;
+const JUDGE_NAME = /(^|[/_.-])(tests?|checks?|repro\w*|verify|smoke|lint|ci|gate)([/_.-]|$)/;
+
+/** A line that looks at a script's status or output is testing that script. */
+const OBSERVES = /(^|\s)! |\$[(?]/;
 
 /** Whether a command runs this file to get its verdict, as against to try the product. */
-export const isJudgeOf = ({ line }: Command, path: string): boolean =>
-  (isTestPath(path) || JUDGE_NAME.test(path)) && [...line.matchAll(EXECUTED)].some(([, run]) => run === path);
+const isRunForVerdict = ({ line }: Command, path: string): boolean =>
+  JUDGE_NAME.test(path) && !OBSERVES.test(line) && [...line.matchAll(EXECUTED)].some(([, run]) => run === path);
+
+/** The changed files that decide a command's verdict. None, if the finding is about such files alone. */
+export function changedJudges({ finding, changes }: Subject, command: Command, withTests: boolean): ChangedFile[] {
+  const isJudge = (path: string): boolean => isRunForVerdict(command, path) || (withTests && isTestPath(path));
+  return finding.paths.every(isJudge) ? [] : changes.filter(({ path }) => isJudge(path));
+}
 
 /** Runs a command on `commit`, with some files as `other` has them. */
 export function runBlend(
@@ -43,7 +53,7 @@ function auditProof({ finding, auditBefore, after }: Subject): Verdict {
 
 /** The reproducer must fail before and pass after, and the repair of the code must be what makes the difference. */
 export async function proofGate(subject: Subject): Promise<Verdict> {
-  const { finding, before, after, changes } = subject;
+  const { finding, before, after } = subject;
   if (finding.audit?.length) return auditProof(subject);
   const command = reproducerOf(finding);
   if (!command) return notRun("the finding has no reproducer, so a regression test must prove it");
@@ -51,8 +61,7 @@ export async function proofGate(subject: Subject): Promise<Verdict> {
   const repaired = await runBlend(subject, command, after.commit, before.commit, []);
   if (!repaired.passed) return failed(`the defect is still there: ${name} ${repaired.ending}`, repaired.output);
 
-  const isAboutTests = finding.paths.every(isTestPath);
-  const judges = changes.filter(({ path }) => isJudgeOf(command, path) || (isTestPath(path) && !isAboutTests));
+  const judges = changedJudges(subject, command, true);
   const paths = judges.map(({ path }) => path);
   const broken = await runBlend(subject, command, before.commit, after.commit, paths);
   if (broken.status === undefined) return failed(`without the repair, ${name} ${broken.ending}`, broken.output);

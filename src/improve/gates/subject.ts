@@ -26,7 +26,10 @@ export interface Subject {
   readonly signal: AbortSignal;
 }
 
-export type Verdict = Omit<Gate, "gate">;
+export interface Verdict extends Omit<Gate, "gate"> {
+  /** No further attempt can mend this failure. */
+  readonly isFinal?: boolean;
+}
 
 export const passed = (detail: string): Verdict => ({ result: "passed", detail });
 export const notRun = (detail: string): Verdict => ({ result: "not_run", detail });

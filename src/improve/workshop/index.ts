@@ -103,14 +103,14 @@ export class SandboxedWorkshop implements Workshop {
     const { tree: before, audit: auditBefore } = revisions(task.base);
     const [after, changes] = [revisions(commit).tree, mirror.changes(task.base, commit)];
     const subject = { finding: task.finding, before, after, changes, auditBefore, policy, mirror, runner, signal };
-    const gates = await runGates({ ...subject, checks: checks() });
+    const { gates, isFinal } = await runGates({ ...subject, checks: checks() });
     const failure = (): Gate | undefined => gates.find(({ result }) => result === "failed");
     const review = failure() ? undefined : await this.review(task, commit, signal);
     if (review && "kind" in review) return review;
     if (review) gates.push(review);
     const fault = failure();
     if (!fault) return { kind: "passed", proved: { commit, gates } };
-    return { gates, unfinished: BOUNDARIES.has(fault.gate) ? undefined : commit, isFinal: !repairer };
+    return { gates, unfinished: BOUNDARIES.has(fault.gate) ? undefined : commit, isFinal: isFinal ?? !repairer };
   }
 
   canComplete({ gates }: Task): boolean {
@@ -177,6 +177,9 @@ export class SandboxedWorkshop implements Workshop {
   private async review(task: Task, commit: string, signal: AbortSignal): Promise<Gate | Objection> {
     const { mirror, revisions, policy, reviewer, folder } = this.equipment;
     const gate = { gate: "review", class: "self_referential" } as const;
+    // A ready fix that goes through the gates again for its checks is still the commit that was reviewed.
+    const earlier = task.commit === undefined ? task.gates.find((each) => each.gate === gate.gate) : undefined;
+    if (earlier?.result === "passed") return earlier;
     if (!reviewer) return { ...gate, ...notRun("give --agent or --review-command") };
     const isSensitive =
       task.finding.security === true || sensitiveAmong(this.changedPaths(task.base, commit), policy).length > 0;
