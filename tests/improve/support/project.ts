@@ -34,7 +34,7 @@ export const FIX = "sed -i 's/ - / + /' src/add.sh";
 /** Every name, mode and byte below a folder, `.git` included. */
 export function fingerprint(folder) {
   const hash = createHash("sha256");
-  for (const name of readdirSync(folder, { recursive: true }).sort()) {
+  for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" }).sort()) {
     const [path, entry] = [join(folder, name), lstatSync(join(folder, name))];
     hash
       .update(`${name} ${entry.mode}`)
