@@ -8,11 +8,10 @@ import { isDisclosed } from "./state/vault.ts";
 export function settleFixes({ ledger, workshop }: Track): void {
   for (const task of ledger.tasks.filter(holdsSlot)) {
     const { id, commit, state } = task;
+    const name = task.finding.security === true ? "a private task" : `task ${id}`;
     const lost = [commit, task.candidate].find((each) => each !== undefined && !workshop.has(each));
     if (lost !== undefined && state !== "escalated")
-      throw new InputError(
-        `the mirror lacks ${lost}, the work of task ${id}; \`groundwire improve cancel\` gives it up`,
-      );
+      throw new InputError(`the mirror lacks ${lost}, the work of ${name}; \`groundwire improve cancel\` gives it up`);
     if (state === "ready" && commit !== undefined && workshop.isMerged(task, commit))
       ledger.amend(id, (now) => (now.state === "ready" && ledger.isFree(now.owner) ? { state: "merged" } : undefined));
   }

@@ -73,7 +73,7 @@ export class SandboxedWorkshop implements Workshop {
     const { mirror, revisions, policy, checks, repairer, folder } = this.equipment;
     const { finding, commit: parent = task.base, unfinished } = task;
     if (!repairer && (!finding.audit?.length || evidence.length > 0))
-      throw new InputError(`task ${task.id} needs an agent: give --agent or --agent-command`);
+      throw new InputError("a task needs an agent: give --agent or --agent-command");
     return withCheckout(mirror, { commit: parent, files: unfinished }, async (checkout) => {
       const lines = checks().commands.map(({ line }) => line);
       const reply = await repairer?.consult({

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { MAX_FILE_BYTES } from "../../repo/limits.ts";
@@ -27,6 +27,15 @@ function pathsIn(command: string): string[] {
   );
 }
 
+function isReadable(path: string): boolean {
+  try {
+    accessSync(path, constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 const isInstalled = (path: string): boolean =>
   path.includes("/node_modules/") || (basename(dirname(path)) === "bin" && existsSync(join(path, "../../lib")));
 
@@ -42,7 +51,7 @@ const isShared = (folder: string): boolean => holdsOthers(folder) && !isTemporar
 /** The files beside a named one come with it, and in a temporary folder the subfolders do too. */
 function neighboursIn(folder: string, isNamed: boolean): string[] {
   const isWhole = isNamed || isTemporary(folder);
-  if (isShared(folder) || (!isWhole && folder.includes("/."))) return [];
+  if (isShared(folder) || !isReadable(folder) || (!isWhole && folder.includes("/."))) return [];
   // Other tasks' checkouts are named so.
   const unwanted = folder === realpathSync(tmpdir()) ? /^(\.|groundwire-)/ : /^\./;
   return readdirSync(folder, { withFileTypes: true })
@@ -64,7 +73,7 @@ export function withNamedFiles<T>(
   const named = pathsIn(command).filter((path) => !(isCheckoutShown && isWithin(checkout, path)));
   if (named.length === 0) return use({ mounts: [] });
   const isAllowed = (path: string): boolean => {
-    if (!existsSync(path)) return false;
+    if (!isReadable(path)) return false;
     const real = realpathSync(path);
     if (holdsOthers(real) || hidden.some((other) => isWithin(other, real) || isWithin(real, other))) return false;
     if (isWithin(checkout, real)) return named.includes(path) && statSync(real).isFile() && !real.includes("/.git/");
