@@ -49,6 +49,14 @@ traced("a wrapper", [
   ["circleci tests run --command='>files.txt xargs echo'", {}, []],
 ]);
 
+traced("a run of the tests that changed", [
+  ["jest --onlyChanged", {}, ["jest lost no-input"]],
+  ["jest --onlyChanged --changedSince=origin/main", {}, ["jest gates"]],
+  ["vitest run --changed", {}, ["vitest lost no-input"]],
+  ["vitest run --changed origin/main", {}, ["vitest gates"]],
+  ["vitest run --changed=origin/main", {}, ["vitest gates"]],
+]);
+
 traced("psql", [
   ["psql -U me -f tests/totals.sql", {}, ["psql lost verdict-off"]],
   ["psql db < db/check_totals.sql", {}, ["psql lost verdict-off"]],

@@ -84,6 +84,7 @@ export const infrastructureTools: readonly Tool[] = [
     status: 2,
     docs: "https://ansible.readthedocs.io/projects/lint/",
     config: [".ansible-lint, .config/ansible-lint.yml"],
+    switches: [{ when: ["--generate-ignore"], effect: "rerecords" }],
   },
   {
     commands: ["ansible-playbook"],

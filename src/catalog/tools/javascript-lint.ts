@@ -32,14 +32,36 @@ export const javascriptLinters: readonly Tool[] = [
     commands: ["oxlint"],
     kind: "lint",
     docs: "https://oxc.rs/docs/guide/usage/linter/cli",
-    config: [".oxlintrc.json"],
+    config: [".oxlintrc.{json,jsonc}, oxlint.config.{ts,mts}"],
+    configFlags: ["-c", "--config"],
+    switches: [
+      { when: ["--rules", "--print-config"], role: "bookkeeping" },
+      {
+        unless: [
+          "--deny-warnings",
+          "--max-warnings=*",
+          "-D=*",
+          "--deny=*",
+          "--type-check",
+          "config=*error*|*deny*|*extends*|*maxWarnings*|*: 2*|*[2*",
+        ],
+        effect: "verdict-off",
+        kind: "compile",
+        detail: "by default every rule of {tool} only warns, so it fails only on a syntax error",
+        remedy: "Add `--deny-warnings`.",
+      },
+      { when: ["--fix", "--fix-suggestions", "--fix-dangerously"], ...FIXES },
+    ],
   },
   {
     commands: ["biome {check,ci,lint}"],
     kind: "lint",
     docs: "https://biomejs.dev/reference/cli/",
     config: ["biome.{json,jsonc}"],
-    switches: [{ when: ["--write", "--fix", "--apply", "--apply-unsafe"], ...FIXES }],
+    switches: [
+      { when: ["--suppress"], effect: "verdict-off" },
+      { when: ["--write", "--fix", "--apply", "--apply-unsafe"], ...FIXES },
+    ],
   },
   {
     commands: ["biome format"],
@@ -76,6 +98,7 @@ export const javascriptLinters: readonly Tool[] = [
     controls: [".stylelintignore"],
     inputs: { files: ["**/*"], operands: "lenient-paths" },
     switches: [
+      { when: ["--suppress"], unless: ["--suppress=*-*"], effect: "verdict-off" },
       { when: ["--allow-empty-input", "--aei"], and: ["no-files"], effect: "no-input" },
       { when: ["--fix"], ...FIXES },
     ],

@@ -32,6 +32,13 @@ export const javascriptTests: readonly Tool[] = [
       ],
     },
     switches: [
+      {
+        when: ["--onlyChanged", "-o"],
+        unless: ["--changedSince", "--lastCommit", "--changedFilesWithAncestor", "--all"],
+        effect: "no-input",
+        detail: "{} picks the tests of uncommitted changes, and a checkout has none",
+        remedy: "Name the base branch, as in `--changedSince=origin/main`.",
+      },
       { when: ["--listTests", "--showConfig", "--clearCache"], role: "bookkeeping" },
       { when: ["--testFailureExitCode=0", "config:testFailureExitCode=0"], effect: "verdict-off" },
       {
@@ -72,6 +79,13 @@ export const javascriptTests: readonly Tool[] = [
       ],
     },
     switches: [
+      {
+        when: ["--changed=true"],
+        unless: ["arg:*"],
+        effect: "no-input",
+        detail: "{} picks the tests of uncommitted changes, and a checkout has none",
+        remedy: "Name the base branch, as in `--changed=origin/main`.",
+      },
       {
         when: ["--passWithNoTests", "config:test.passWithNoTests"],
         and: ["no-files"],
@@ -199,7 +213,11 @@ export const javascriptTests: readonly Tool[] = [
     commands: ["bun test"],
     kind: "test",
     docs: "https://bun.sh/docs/cli/test",
-    switches: [{ when: ["-u", "--update-snapshots"], effect: "rerecords" }],
+    inputs: { files: ["**/*{.,_}{test,spec}.?([mc])[jt]s?(x)"], operands: "none" },
+    switches: [
+      { when: ["--pass-with-no-tests"], and: ["no-files"], effect: "no-input" },
+      { when: ["-u", "--update-snapshots"], effect: "rerecords" },
+    ],
   },
   {
     commands: ["deno {test,bench}"],
@@ -208,7 +226,7 @@ export const javascriptTests: readonly Tool[] = [
     config: ["deno.{json,jsonc}"],
     switches: [
       { when: ["--no-run"], kind: "compile" },
-      { when: ["--update", "-u"], effect: "rerecords" },
+      { when: ["--update", "--update-snapshots", "-u"], effect: "rerecords" },
     ],
   },
   {

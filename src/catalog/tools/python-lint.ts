@@ -31,7 +31,11 @@ export const pythonLinters: readonly Tool[] = [
         effect: "no-input",
       },
       { when: ["--exit-non-zero-on-fix", "--diff"] },
-      { when: ["--fix-only", "--add-noqa", "config:fix-only"], unless: ["--no-fix-only"], effect: "rewrites" },
+      {
+        when: ["--fix-only", "--add-noqa", "--add-ignore", "config:fix-only"],
+        unless: ["--no-fix-only"],
+        effect: "rewrites",
+      },
       { when: ["--fix", "config:fix"], unless: ["--no-fix"], ...FIXES },
     ],
   },
@@ -75,6 +79,10 @@ export const pythonLinters: readonly Tool[] = [
     config: ["pylintrc, .pylintrc, pyproject.toml#tool.pylint, setup.cfg#pylint, tox.ini#pylint"],
     configFlags: ["--rcfile"],
     switches: [
+      {
+        when: ["--list-msgs", "--list-msgs-enabled", "--generate-rcfile", "--generate-toml-config"],
+        role: "bookkeeping",
+      },
       {
         when: ["--exit-zero", "config:MAIN.exit-zero", "config:MASTER.exit-zero", "config:main.exit-zero"],
         effect: "verdict-off",
@@ -193,13 +201,21 @@ export const pythonLinters: readonly Tool[] = [
     kind: "types",
     docs: "https://docs.astral.sh/ty/reference/exit-codes/",
     config: ["ty.toml, pyproject.toml#tool.ty"],
-    switches: [EXIT_ZERO],
+    switches: [
+      { when: ["--add-ignore"], effect: "verdict-off" },
+      { when: ["--update-baseline"], effect: "rerecords" },
+      EXIT_ZERO,
+    ],
   },
   {
     commands: ["pyrefly check"],
     kind: "types",
     docs: "https://pyrefly.org/en/docs/",
     config: ["pyrefly.toml, pyproject.toml#tool.pyrefly"],
+    switches: [
+      { when: ["--suppress-errors"], effect: "verdict-off" },
+      { when: ["--update-baseline"], effect: "rerecords" },
+    ],
   },
   { commands: ["pyre, pyre check"], kind: "types", docs: "https://pyre-check.org/", config: [".pyre_configuration"] },
   { commands: ["pytype"], kind: "types", docs: "https://google.github.io/pytype/" },
@@ -225,6 +241,7 @@ export const pythonLinters: readonly Tool[] = [
     docs: "https://pycqa.github.io/isort/docs/configuration/options.html",
     config: [".isort.cfg, pyproject.toml#tool.isort, setup.cfg#isort, tox.ini#isort"],
     switches: [
+      { when: ["--show-files", "--show-config"], role: "bookkeeping" },
       { when: ["--diff", "--df"], unless: ["--check", "--check-only", "-c"], effect: "lists-only" },
       { unless: ["--check", "--check-only", "-c"], effect: "rewrites" },
     ],

@@ -17,6 +17,7 @@ export const pythonTests: readonly Tool[] = [
     valued: ["-k", "-m", "-n", "-o", "-p", "-r", "-W"],
     output: ["--junitxml", "--junit-xml"],
     switches: [
+      { when: ["--cache-show", "--fixtures-per-test", "--funcargs"], role: "bookkeeping" },
       { when: ["--markers", "--fixtures"], role: "bookkeeping" },
       { when: ["--collect-only", "--co", "--collectonly", "--setup-only", "--setup-plan"], ...ONLY_LOADS },
       { when: ["--suppress-tests-failed-exit-code"], effect: "verdict-off" },

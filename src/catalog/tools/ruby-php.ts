@@ -53,7 +53,7 @@ export const rubyAndPhpTools: readonly Tool[] = [
   {
     commands: ["rubocop, cookstyle"],
     kind: "lint",
-    docs: "https://docs.rubocop.org/rubocop/usage/basic_usage.html",
+    docs: "https://docs.rubocop.org/rubocop/usage/cli_reference.html",
     config: [".rubocop.yml"],
     controls: [".rubocop_todo.yml, .rubocop"],
     configFlags: ["-c", "--config"],
@@ -61,6 +61,7 @@ export const rubyAndPhpTools: readonly Tool[] = [
     valued: ["-f", "-r"],
     output: ["-o", "--out"],
     switches: [
+      { when: ["--disable-uncorrectable"], effect: "verdict-off" },
       { when: ["--show-cops", "--list-target-files", "-L"], role: "bookkeeping" },
       { when: ["--auto-gen-config", "--regenerate-todo"], role: "provision" },
       {
@@ -219,6 +220,12 @@ export const rubyAndPhpTools: readonly Tool[] = [
     docs: "https://github.com/PHPCSStandards/PHP_CodeSniffer/wiki",
     controls: ["{,.}phpcs.xml{,.dist}"],
     switches: [
+      {
+        when: ['file:{,.}phpcs.xml{,.dist}=*"ignore_errors_on_exit" value="1"*|*"ignore_errors_on_exit" value="true"*'],
+        unless: ["--config-set", "-i"],
+        effect: "verdict-off",
+        detail: "`ignore_errors_on_exit` in {} makes {tool} succeed whatever errors it finds",
+      },
       { when: ["--config-set", "-i"], role: "bookkeeping" },
       { when: ["arg:ignore_errors_on_exit"], and: ["arg:1|true"], effect: "verdict-off" },
     ],

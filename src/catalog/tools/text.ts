@@ -132,7 +132,11 @@ export const textTools: readonly Tool[] = [
     status: 2,
     docs: "https://github.com/crate-ci/typos",
     config: ["{,_,.}typos.toml, pyproject.toml#tool.typos"],
-    switches: [{ when: ["-w", "--write-changes"], ...FIXES }],
+    switches: [
+      { when: ["--files", "--type-list", "--dump-config"], role: "bookkeeping" },
+      { when: ["--diff"], effect: "lists-only" },
+      { when: ["-w", "--write-changes"], ...FIXES },
+    ],
   },
   {
     commands: ["cspell, cspell-cli"],

@@ -9,6 +9,8 @@ const python = { "src/a.py": "import sys,os\nx: int=( '')\n" };
 const pytest = { "tests/test_a.py": "import unittest\nclass T(unittest.TestCase):\n  def test(self): assert 0\n" };
 const js = { "package.json": "{}", "a.js": "let  a=1\n", "test/a.test.js": "test('a', () => { throw 1 })\n" };
 const eslint = { ...js, "eslint.config.js": "module.exports = [{ rules: { 'prefer-const': 2 } }]" };
+const css = { "a.css": "a { colr: red }", ".stylelintrc.json": '{ "rules": { "property-no-unknown": true } }' };
+const debugging = { "a.js": "debugger;\n" };
 const go = {
   "go.mod": "module a\ngo 1.21\n",
   "a.go": "package a\nvar  X=1\n",
@@ -64,6 +66,16 @@ const CASES = [
     "no-input",
   ],
   ["jest --testFailureExitCode 0", js, "verdict-off"],
+  ["ruff check --add-ignore", python, "rewrites"],
+  ["bun test --pass-with-no-tests", { "a.js": "" }, "no-input"],
+  ["bun test --pass-with-no-tests", js, "gates"],
+  ["stylelint a.css --suppress", css, "verdict-off"],
+  ["stylelint a.css", css, "gates"],
+  ["biome lint --suppress --reason old", debugging, "verdict-off"],
+  ["oxlint", debugging, "verdict-off"],
+  ["oxlint -D correctness", debugging, "gates"],
+  ["oxlint --max-warnings 0", debugging, "gates"],
+  ["oxlint", { ...debugging, ".oxlintrc.json": '{ "categories": { "correctness": "error" } }' }, "gates"],
   ["prettier a.js", js, "verdict-off"],
   ["prettier --check --write a.js", js, "rewrites"],
   ["prettier -l a.js", js, "gates"],
