@@ -44,12 +44,19 @@ const PLACES: Readonly<Record<string, RegExp>> = {
 /** Settings that stand where a secret might: `id-token: write`, `persist-credentials: false`. */
 const KEYWORD = /^(?:true|false|null|none|read|write|inherit|required|string|undefined)\W*$/i;
 
+/** A pattern runs out of stack on a word of some megabytes, so a text is searched in windows that overlap. */
+const WINDOW = 512 * 1024;
+const OVERLAP = 32 * 1024;
+
 function* matches(text: string, patterns: typeof FORMS, certain: boolean): Generator<Secret> {
-  for (const [kind, pattern] of Object.entries(patterns))
-    for (const { indices } of text.matchAll(pattern)) {
-      const [start = 0, end = 0] = indices?.groups?.quoted ?? indices?.groups?.value ?? indices?.[0] ?? [];
-      if (!KEYWORD.test(text.slice(start, end))) yield { kind, start, end, certain };
-    }
+  for (let offset = 0; offset < text.length; offset += WINDOW - OVERLAP) {
+    const part = text.slice(offset, offset + WINDOW);
+    for (const [kind, pattern] of Object.entries(patterns))
+      for (const { indices } of part.matchAll(pattern)) {
+        const [start = 0, end = 0] = indices?.groups?.quoted ?? indices?.groups?.value ?? indices?.[0] ?? [];
+        if (!KEYWORD.test(part.slice(start, end))) yield { kind, start: offset + start, end: offset + end, certain };
+      }
+  }
 }
 
 /** The credentials in a text, in order. Where two overlap they are one. */

@@ -31,7 +31,7 @@ const MAX_NAMED_FILES = 8;
 const DATA_LINES = 40;
 const DATA_FILE = /\.(jsonc?|jsonl|ya?ml|toml|xml|csv|tsv|sql|lock|txt|md|log)$/i;
 /** Many letters and digits in a row may be a key of no known form. After `@` they are a pinned version. */
-const RANDOM_WORD = /(?<![@a-z\d])(?=(?:[a-z]*\d){3})[a-z\d]{24,}/gi;
+const RANDOM_WORD = /(?<![@a-z\d])(?=(?:[a-z]*\d){3})[a-z\d]{24}[a-z\d]*/gi;
 
 /** A shorter secret, such as the password `test`, is also an ordinary word. */
 const isTelling = (secret: string): boolean => secret.length >= 6 && isKnown(secret);

@@ -104,7 +104,7 @@ export function draftProbes(inquiry: Inquiry, edges: ReadonlySet<Edge>, reposito
     if (typeof subjects === "string") return subjects;
     const found = subjects.map((check) => calls.get(`${formatLocation(placeOf(check, edge))} ${check.tool}`) ?? []);
     if (found.length === 0 || found.some(({ length }) => length === 0))
-      return "what is open here is no outside program or action that could recur as it is written, without a secret";
+      return "a probe needs an outside program or action, called without a secret";
     const drafts = new Map(
       found
         .flat()

@@ -7,6 +7,6 @@ export function requireVersion(data: Data, known: number, field = "version"): vo
   const version = data.get(field);
   if (version && version.value !== known)
     throw new InputError(
-      `${formatLocation(version.at)}: format version ${version.text()} is not known; this groundwire reads version ${known}`,
+      `${formatLocation(version.at)}: format version ${JSON.stringify(version.plain())} is not known; this groundwire reads version ${known}`,
     );
 }

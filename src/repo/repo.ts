@@ -17,7 +17,7 @@ const INSTALLED_FOLDERS = new Set(["node_modules", ".venv", ".tox", ".nox", "__p
 const decoder = new TextDecoder();
 
 /** Among line feeds, a lone carriage return ends no line: a shell comment goes on past it. */
-const withLineFeeds = (text: string): string => text.replaceAll(text.includes("\n") ? "\r\n" : "\r", "\n");
+export const withLineFeeds = (text: string): string => text.replaceAll(text.includes("\n") ? "\r\n" : "\r", "\n");
 
 /** A syntax tree takes hundreds of bytes for each token, so the size of a file does not bound the cost of parsing it. */
 function isTooDense(text: string): boolean {
@@ -29,9 +29,9 @@ function isTooDense(text: string): boolean {
 }
 
 export function parserFor(path: string): (file: Source) => Data {
-  if (/\.ya?ml$/.test(path)) return parseYaml;
-  if (path.endsWith(".toml")) return toml.parseToml;
-  return /\.jsonc?$/.test(path) ? parseJson : parseIni;
+  if (/\.ya?ml$/i.test(path)) return parseYaml;
+  if (/\.toml$/i.test(path)) return toml.parseToml;
+  return /\.jsonc?$/i.test(path) ? parseJson : parseIni;
 }
 
 const readIgnoreRules = (file: Source) => ignore({ ignorecase: false, allowRelativePaths: true }).add(file.text);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Data } from "./data.ts";
 import { InputError, UnreadableFile } from "./errors.ts";
-import { parserFor } from "./repo.ts";
+import { parserFor, withLineFeeds } from "./repo.ts";
 import { fileSource } from "./source.ts";
 
 /**
@@ -11,7 +11,7 @@ import { fileSource } from "./source.ts";
 export function readUserFile(path: string, parse = parserFor(path)): Data {
   try {
     const text = new TextDecoder().decode(readFileSync(path === "-" ? 0 : path));
-    return parse(fileSource(path === "-" ? "standard input" : path, text));
+    return parse(fileSource(path === "-" ? "standard input" : path, withLineFeeds(text)));
   } catch (error) {
     if (error instanceof UnreadableFile) throw new InputError(error.message);
     throw error instanceof Error && "code" in error ? new InputError(`cannot read ${path}: ${error.message}`) : error;

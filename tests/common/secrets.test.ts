@@ -57,3 +57,9 @@ test("lines keep their numbers, and a key that is cut off is still hidden", () =
 test("known values are hidden whatever their form", () => {
   expect(maskSecrets("said plum, then plum", ["plum", ""])).toBe("said [masked], then [masked]");
 });
+
+test("a secret is found beyond a word of many megabytes, and across the edge of a window", () => {
+  const token = made("ghp_", 36);
+  const text = `${" ".repeat(512 * 1024 - 10)}${token} token="${"a".repeat(7_000_000)} ${token}`;
+  expect(findSecrets(text).map(({ start, end }) => text.slice(start, end))).toEqual([token, token]);
+});

@@ -80,7 +80,7 @@ test("the seed fixes the sample", async (context) => {
 
 test("a repository's probes count only when trusted, in audit, fix and diff alike", async (context) => {
   freshHome(context);
-  const path = ".groundwire/probes/acme.yml";
+  const path = ".groundwire/probes/acme.YML";
   const root = scratch(context, {
     [CI]: workflow("acme lint"),
     [path]: "version: 1\ncommands: [acme lint]\nkind: lint\n",

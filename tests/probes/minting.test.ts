@@ -65,8 +65,8 @@ test.for([
   [workflow("acme lint"), { confidence: 0.5 }, "confidence is under 0.6"],
   [workflow("acme lint"), { class: "unknown" }, "cannot tell"],
   [workflow("acme lint || true"), { class: "not_a_check" }, "a failure is lost here"],
-  [workflow("perl check.pl"), {}, "no outside program or action"],
-  [workflow("./generated.sh"), {}, "no outside program or action"],
+  [workflow("perl check.pl"), {}, "needs an outside program or action"],
+  [workflow("./generated.sh"), {}, "needs an outside program or action"],
   [workflow("acme lint --token plum-pudding"), {}, "without a secret"],
   [
     `${workflow("acme ${{ matrix.task }}")}    strategy: { matrix: { task: [lint, upload] } }\n`,
