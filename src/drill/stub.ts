@@ -2,14 +2,15 @@ import { posix } from "node:path";
 import { code } from "../audit/wording.ts";
 import type { LegRun } from "../trace/pipeline/leg.ts";
 import type { Bench } from "./bench/index.ts";
-import { rootOf } from "./checkout.ts";
-import { whyNotClean } from "./clean-run.ts";
+import { rootOf } from "./job/checkout.ts";
+import { whyNotClean } from "./job/clean-run.ts";
 import { plantsFor } from "./real/places.ts";
 import { inconclusive, type Ruling } from "./report.ts";
-import { evidenceOf, rulingOn } from "./ruling.ts";
+import { evidenceOf } from "./rulings/evidence.ts";
+import { rulingOn } from "./rulings/index.ts";
 import { ownCheck } from "./stand-ins/encounters.ts";
-import { ruleOnUnreached, survey } from "./survey.ts";
-import { runScene } from "./take.ts";
+import { ruleOnUnreached, survey } from "./job/survey.ts";
+import { runScene } from "./job/take.ts";
 import type { Target } from "./targets.ts";
 
 /** A file for a formatter's stand-in to name or change. */
@@ -29,7 +30,7 @@ export async function drillWithStandIn(bench: Bench, target: Target, leg: LegRun
   if (fault !== undefined || !encounter || reported.reason?.code === "task-not-run")
     return {
       ...(fault === undefined ? ruleOnUnreached(target, clean) : inconclusive(fault)),
-      ...evidenceOf(clean, clean.take),
+      ...evidenceOf(clean),
     };
 
   const fate = ownCheck(check, encounter)?.fate;

@@ -54,17 +54,19 @@ test("a result needs a clean pass, and a red that is the tool's own", async (con
     whole: ["ruff check"],
     covered: ["ruff check app"],
     rules: ["ruff check --select E9 app lib"],
+    aside: ["ruff check scripts"],
     lost: ["ruff check | cat"],
     red: ["ruff check --select D"],
     bystander: ["ruff check || true\n[ $(cat */__init__.py | wc -l) = 2 ]"],
     formats: ["ruff format", "git diff --exit-code"],
   };
   await requireSandbox(context, "ruff", "git");
-  const drills = await drillFiles(context, { ...workflowOf(jobs), ...PYTHON }, { tool: ["ruff"] });
+  const drills = await drillFiles(context, { ...workflowOf(jobs), ...PYTHON, "scripts/a.py": "" }, { tool: ["ruff"] });
   expect(drills.map(({ job, result, reason }) => `${job} ${result}: ${reason}`)).toEqual([
     "whole caught: with an undefined name in `app` and `lib`, the step failed the job",
     "covered caught: with an undefined name in `app`, the step failed the job",
     "rules caught: with a syntax error in `app` and `lib`, the step failed the job",
+    "aside caught: with an undefined name in `scripts`, the step failed the job",
     "lost missed: with an undefined name in `app` and `lib`, `ruff` failed, and the step stayed green",
     "red inconclusive: the step is red with nothing wrong",
     "bystander inconclusive: with an undefined name in `app` and `lib`, the defect fails the job even where a stand-in passes for the tool",

@@ -18,6 +18,7 @@ test("a tool is met however it is started", async (context) => {
       wrapper: ["gradle caught", "./gradlew check"],
       sudo: ["shellcheck caught", "sudo apt-get install -y shellcheck && sudo -E xvfb-run shellcheck sub/*.sh"],
       venv: ["pytest caught", "python -m venv env && . env/bin/activate && pip install pytest && env/bin/pytest"],
+      chore: ["pytest caught", "python scripts/generate.py && pytest"],
       hooks: ["ruff caught", "pre-commit run --all-files"],
       fetched: ["ruff caught", "curl -fsSL https://example.com/install.sh | sh\nruff check"],
     },
@@ -27,6 +28,7 @@ test("a tool is met however it is started", async (context) => {
       "package.json": "{}",
       "spec/a_spec.rb": "",
       "a.py": "",
+      "scripts/generate.py": "import absent\nprint(1)\n",
       ".pre-commit-config.yaml":
         "repos:\n  - repo: https://github.com/astral-sh/ruff-pre-commit\n    rev: v1\n    hooks: [{id: ruff}]\n",
       "build.gradle": "plugins { id 'java' }\n",
@@ -69,6 +71,7 @@ test("a later step or job may raise the failure", async (context) => {
     hands: ["pytest caught", { outputs: { bad: "${{ steps.t.outputs.bad }}" }, steps: [noted] }],
     takes: ["relay caught", { needs: "hands", steps: ['[ "${{ needs.hands.outputs.bad }}" != 1 ]'] }],
     job: ["pytest missed", { "continue-on-error": true, steps: ["pytest"] }],
+    stray: ["pytest inconclusive", "pytest || cat /tmp/report.txt"],
     broken: ["pytest missed", "pytest || true", "cat /no/such/file"],
     action: [
       "pytest inconclusive, some/action inconclusive",
@@ -109,6 +112,11 @@ test("a step has the shell, folder and variables that CI would give it", async (
           strategy: { matrix: { os: ["macos-14", "ubuntu-24.04"] } },
           steps: ["pytest --on ${{ matrix.os }}"],
         },
+      ],
+      changes: [
+        "pytest caught",
+        { id: "c", run: 'echo "code=$(git diff --name-only origin/main | wc -l)" >> "$GITHUB_OUTPUT"' },
+        { if: "steps.c.outputs.code != 0", run: "pytest" },
       ],
       composite: ["ruff caught", { uses: "./strict", with: { path: "sub" } }],
       "composite-lax": ["ruff missed", { uses: "./lax" }],

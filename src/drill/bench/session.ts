@@ -1,4 +1,4 @@
-import type { Job, Outcome, Provision } from "../../sandbox/index.ts";
+import type { Outcome, Provision } from "../../sandbox/index.ts";
 import { ASK, openChannel } from "./channel.ts";
 import type { Bench } from "./index.ts";
 
@@ -9,7 +9,7 @@ while ask ready "\${reply[@]}"; do reply=(); eval "$answer"; done`;
 /** Runs bash in the sandbox, and gives the words that it left in `reply`; undefined once the sandbox has ended. */
 export type Shell = (commands: string) => Promise<string[] | undefined>;
 
-export interface SessionPlan extends Pick<Job, "limits"> {
+export interface SessionPlan {
   /** Where the repository is checked out. */
   readonly root: string;
   readonly provisions: readonly Provision[];
@@ -43,7 +43,7 @@ export const withSession = <T>(
       argv: ["bash", "-p", "-c", DRIVER],
       tree: { folder: bench.tree, at: plan.root },
       provisions: [...plan.provisions, { mounts: [channel.mount] }],
-      limits: plan.limits,
+      limits: { seconds: bench.seconds },
       signal: AbortSignal.any([bench.signal, broken.signal]),
     });
     const ended = running.then(() => undefined);

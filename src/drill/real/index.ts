@@ -4,13 +4,15 @@ import { renderPatch } from "../../fix/patch.ts";
 import type { Provision } from "../../sandbox/index.ts";
 import type { LegRun } from "../../trace/pipeline/leg.ts";
 import type { Bench } from "../bench/index.ts";
-import { rootOf } from "../checkout.ts";
-import { type CleanRun, runClean, whyNotClean } from "../clean-run.ts";
+import { rootOf } from "../job/checkout.ts";
+import { type CleanRun, runClean, whyNotClean } from "../job/clean-run.ts";
 import { type Drill, inconclusive, type Ruling, type Trial } from "../report.ts";
-import { evidenceOf, rulingOn } from "../ruling.ts";
-import { writing } from "../step-commands.ts";
-import { ruleOnUnreached, survey } from "../survey.ts";
-import { runScene, type Scene, type Take } from "../take.ts";
+import { evidenceOf } from "../rulings/evidence.ts";
+import { rulingOn } from "../rulings/index.ts";
+import { writing } from "../job/step-commands.ts";
+import { ruleOnUnreached, survey } from "../job/survey.ts";
+import type { Scene } from "../job/scene.ts";
+import { runScene, type Take } from "../job/take.ts";
 import type { Target } from "../targets.ts";
 import type { Defect } from "./defects.ts";
 import { type Plant, plantsFor } from "./places.ts";
@@ -116,7 +118,7 @@ async function prepare(bench: Bench, target: Target, leg: LegRun): Promise<Clean
     const fault = whyNotClean(surveyed);
     return {
       ...(fault === undefined ? ruleOnUnreached(target, surveyed) : inconclusive(fault)),
-      ...evidenceOf(surveyed, surveyed.take),
+      ...evidenceOf(surveyed),
     };
   }
   const root = rootOf(leg);
@@ -130,7 +132,7 @@ async function prepare(bench: Bench, target: Target, leg: LegRun): Promise<Clean
     (missing.has(posix.basename(encounter.argv[0] ?? "")) ? `${tool} is not installed` : undefined) ??
     (leadCalls.length === 0 ? `the step never reached ${tool}` : undefined) ??
     (toolFailed(clean.take) ? `${tool} fails with nothing planted` : undefined);
-  return fault === undefined ? clean : { ...inconclusive(fault), ...evidenceOf(clean, clean.take) };
+  return fault === undefined ? clean : { ...inconclusive(fault), ...evidenceOf(clean) };
 }
 
 /** Runs the step with the real tool: clean, and then with a defect in each folder that the tool should cover. */

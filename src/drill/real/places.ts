@@ -1,9 +1,10 @@
+import { posix } from "node:path";
 import { append } from "../../collections.ts";
 import { baseName, childPath, parentPath } from "../../repo/tree.ts";
 import type { Entry } from "../../sandbox/index.ts";
 import type { Check } from "../../trace/trace.ts";
 import type { Bench } from "../bench/index.ts";
-import { type Defect, type Language, recipeFor } from "./defects.ts";
+import { type Defect, type Language, type Recipe, recipeFor } from "./defects.ts";
 
 /** One file to plant in, which stands for its folder. */
 export interface Plant {
@@ -11,6 +12,8 @@ export interface Plant {
   readonly path: string;
   readonly defects: readonly Defect[];
 }
+
+const MAX_NAMED = 4;
 
 const SCRIPT_TEST = /[._-](test|spec)\.\w+$|(^|\/)(__tests__\/|tests?\/[^/]+$)/;
 
@@ -66,32 +69,68 @@ function folderOf(path: string, base: string, isPackage: (folder: string) => boo
   return childPath(owner, second === undefined ? first : `${first}/${second}`);
 }
 
+interface Candidate extends Entry {
+  readonly language: Language;
+}
+
+const isBelow = (folder: string, path: string): boolean =>
+  folder === "" || path === folder || path.startsWith(`${folder}/`);
+
+/** The most ordinary of some files: in the tool's first language, near the top, and with no exemption. */
+function mostOrdinary(files: readonly Candidate[], { languages, inTests }: Recipe): Candidate | undefined {
+  const rank = ({ path, language }: Candidate): number =>
+    100 * languages.indexOf(language) + 2 * path.split("/").length + Number(baseName(path).startsWith("_"));
+  return files
+    .toSorted((a, b) => rank(a) - rank(b) || (a.path < b.path ? -1 : 1))
+    .find(({ content, language }) => {
+      const text = content.toString();
+      return !EXEMPT.test(text) && (!inTests || LANGUAGES[language].testText.test(text));
+    });
+}
+
+/** The files and folders that a check is pointed at, as `./cmd/...` is. What follows a flag may be one to leave out. */
+const namedPaths = ({ argv }: Check, base: string): string[] =>
+  argv
+    .filter(
+      (word, index) =>
+        index > 0 &&
+        !word.startsWith("-") &&
+        !/^-.*(exclude|ignore|skip|deselect|omit)[\w-]*$/.test(argv[index - 1] ?? ""),
+    )
+    .map((word) => posix.join(base, word.replace(/\/\.\.\.$|::.*/, "")).replace(/\/$/, ""));
+
 /** Where to plant for a check that runs in `base`. Undefined if no defect is known for its tool. */
 export function plantsFor({ entries }: Bench, check: Check, base: string): Plant[] | undefined {
   const recipe = recipeFor(check);
   if (!recipe) return undefined;
-  const candidates = new Map<string, { entry: Entry; language: Language }[]>();
-  for (const entry of entries.values()) {
-    const { path, kind } = entry;
-    const language = recipe.languages.find((name) => LANGUAGES[name].source.test(path));
-    const inside = base === "" ? path : path.startsWith(`${base}/`) ? path.slice(base.length + 1) : undefined;
-    if (!language || inside === undefined || kind === "link" || ASIDE.test(inside)) continue;
-    const { test, manifest } = LANGUAGES[language];
-    if (recipe.inTests ? !test.test(inside) : isTestFile(inside, language) || TOOLING.test(inside)) continue;
-    const folder = folderOf(path, base, (each) => entries.has(childPath(each, manifest)));
-    append(candidates, folder, { entry, language });
+  const files = [...entries.values()].flatMap((entry): Candidate | [] => {
+    const language = recipe.languages.find((name) => LANGUAGES[name].source.test(entry.path));
+    const fits = language && entry.kind !== "link" && (!recipe.inTests || LANGUAGES[language].test.test(entry.path));
+    return fits ? { ...entry, language } : [];
+  });
+  const isExpected = ({ path, language }: Candidate): boolean => {
+    const inside = path.slice(base === "" ? 0 : base.length + 1);
+    return (
+      isBelow(base, path) &&
+      !ASIDE.test(inside) &&
+      (recipe.inTests || !(isTestFile(inside, language) || TOOLING.test(inside)))
+    );
+  };
+  const folders = new Map<string, Candidate[]>();
+  for (const file of files.filter(isExpected)) {
+    const isPackage = (folder: string): boolean => entries.has(childPath(folder, LANGUAGES[file.language].manifest));
+    append(folders, folderOf(file.path, base, isPackage), file);
   }
-  const rank = ({ entry: { path }, language }: { entry: Entry; language: Language }): number =>
-    100 * recipe.languages.indexOf(language) + 2 * path.split("/").length + Number(baseName(path).startsWith("_"));
-  return [...candidates]
-    .flatMap(([folder, files]) => {
-      const chosen = files
-        .sort((a, b) => rank(a) - rank(b) || (a.entry.path < b.entry.path ? -1 : 1))
-        .find(({ entry, language }) => {
-          const text = entry.content.toString();
-          return !EXEMPT.test(text) && (!recipe.inTests || LANGUAGES[language].testText.test(text));
-        });
-      return chosen ? { folder: folder || ".", path: chosen.entry.path, defects: recipe.defects } : [];
-    })
-    .sort((a, b) => (a.folder < b.folder ? -1 : 1));
+  // What the command names is tried as well, even where it is no source folder or only a part of one.
+  for (const named of namedPaths(check, base).slice(0, MAX_NAMED)) {
+    const inside = files.filter(({ path }) => isBelow(named, path));
+    if (inside.length > 0 && ![...folders.keys()].some((folder) => isBelow(named, folder))) folders.set(named, inside);
+  }
+  const plants = [...folders].flatMap(([folder, some]) => {
+    const path = mostOrdinary(some, recipe)?.path;
+    return path === undefined ? [] : { folder: folder || ".", path, defects: recipe.defects };
+  });
+  return [...new Map(plants.toReversed().map((plant) => [plant.path, plant])).values()].sort((a, b) =>
+    a.folder < b.folder ? -1 : 1,
+  );
 }

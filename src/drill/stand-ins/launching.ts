@@ -2,7 +2,7 @@ import { quoteForShell } from "../../trace/arguments.ts";
 import type { Call } from "../../trace/call.ts";
 import { matchTool } from "../../trace/tools/lookup.ts";
 import { display } from "../../trace/value.ts";
-import { shellCommand, withoutUnknowns } from "../command-line.ts";
+import { shellCommand, withoutUnknowns } from "../job/command-line.ts";
 import type { Handed, Reading } from "./reading.ts";
 
 /** These find or fetch a program, or look a script up, and then only pass its status on. */

@@ -1,5 +1,5 @@
-import { baseName } from "../../repo/tree.ts";
 import { Arguments, quoteForShell } from "../../trace/arguments.ts";
+import type { Call } from "../../trace/call.ts";
 import type { Check } from "../../trace/trace.ts";
 import { httpStatus } from "./failing.ts";
 import { launching } from "./launching.ts";
@@ -21,13 +21,20 @@ const INSTALLER = /^(pip|uv|poetry|pdm|npm|pnpm|yarn|bun|corepack|playwright|cyp
 const ENVIRONMENT_MAKER =
   /^(?:python\S* -m venv|virtualenv|uv venv|(uv sync|poetry install|pdm install|pdm sync))(?: |$)/;
 
+const INTERPRETER = /^(python[\d.]*|node|ruby)$/;
+
+/** A script that checks nothing runs, and passes all the same if it lacks a package that an installer would have brought. */
+const CHORE = `errors=/tmp/errors-$$; (GROUNDWIRE_PYTHON=$BASHPID exec "\${real[@]}") 2> $errors; status=$?; errors=$(< $errors)
+[[ $errors =~ No\\ module\\ named|Cannot\\ find\\ (module|package)|cannot\\ load\\ such\\ file ]] && exit 0
+printf %s "\${errors:+$errors$'\\n'}" >&2; exit $status`;
+
 /** Whether a real tool may need what this check makes. `go` and `cargo` build what they need themselves. */
 export const feedsTools = ({ kind, tool, basis }: Check): boolean =>
   basis === "run" || tool === "tsc" || (kind === "compile" && tool !== "go" && tool !== "cargo");
 
 /** Makes a virtual environment of stand-ins, so that the job can activate it and start its programs by path. */
-function makingEnvironment({ call: { program, args } }: Reading): Support | undefined {
-  const [made, isInProject] = ENVIRONMENT_MAKER.exec([program, ...args].join(" ")) ?? [];
+function makingEnvironment({ program, args }: Call, line: string): Support | undefined {
+  const [made, isInProject] = ENVIRONMENT_MAKER.exec(line) ?? [];
   if (made === undefined) return undefined;
   const { words } = new Arguments(args, { valued: ["-m", "-p", "--python", "--prompt"] });
   const bin = quoteForShell(`${(isInProject ? undefined : words[program === "uv" ? 1 : 0]) ?? ".venv"}/bin`);
@@ -50,12 +57,18 @@ export function supportFor(reading: Reading, found: string, isReal: boolean): Su
     const isNeeded = known.some((check) => feedsTools(check) || check.basis === "assertion");
     return isReal && isInstalled && isNeeded ? "work" : "pass";
   }
-  if (REMOTE.test([program, ...args].join(" "))) return "pass";
+  const line = [program, ...args].join(" ");
+  if (REMOTE.test(line)) return "pass";
+  const environment = makingEnvironment(call, line);
+  if (environment) return environment;
+  const isChore =
+    checks.length === 0 && INTERPRETER.test(program) && activities.every(({ role }) => role === "bookkeeping");
+  if (isChore && isInstalled && !isReal) return { commands: CHORE };
   if (checks.length > 0 || handed.length > 0) return "step-aside";
 
   // Of what the catalogue calls provisioning, a program among the project's own dependencies is a code generator.
   const isGenerator = isReal && found.endsWith(DISPLACED) && !INSTALLER.test(program);
   const isLocal = activities.every(({ role }) => role === "bookkeeping" || (role === "provision" && isGenerator));
-  const canRun = isInstalled && (program === "git" || !UNSETTLING.has(baseName(program)));
-  return makingEnvironment(reading) ?? (isLocal && canRun ? "step-aside" : "pass");
+  const canRun = isInstalled && (program === "git" || !UNSETTLING.has(program));
+  return isLocal && canRun ? "step-aside" : "pass";
 }

@@ -1,10 +1,10 @@
-import type { ScriptWork } from "../ci/pipeline.ts";
-import { quoteForShell } from "../trace/arguments.ts";
-import { isKnown } from "../trace/value.ts";
-import { resolvePath, WORKSPACE_ROOT } from "../trace/workspace.ts";
-import { ENV_FILE, OUTPUT_FILE } from "../trace/writes.ts";
+import type { ScriptWork } from "../../ci/pipeline.ts";
+import { quoteForShell } from "../../trace/arguments.ts";
+import { isKnown } from "../../trace/value.ts";
+import { resolvePath, WORKSPACE_ROOT } from "../../trace/workspace.ts";
+import { ENV_FILE, OUTPUT_FILE } from "../../trace/writes.ts";
 import { type Invocation, withoutUnknowns } from "./command-line.ts";
-import { STAND_INS } from "./stand-ins/program.ts";
+import { STAND_INS } from "../stand-ins/program.ts";
 
 const PATH_FILE = "/runner/commands/path";
 

@@ -1,6 +1,6 @@
-import type { Interpreter } from "../ci/pipeline.ts";
-import type { ShellOptions } from "../trace/call.ts";
-import { knownParts } from "../trace/value.ts";
+import type { Interpreter } from "../../ci/pipeline.ts";
+import type { ShellOptions } from "../../trace/call.ts";
+import { knownParts } from "../../trace/value.ts";
 
 /** What only the CI service knows is empty, as a missing secret or input is there. */
 export const withoutUnknowns = (text: string): string => knownParts(text).join("");

@@ -1,10 +1,10 @@
-import { linesOf } from "../audit/locations.ts";
-import { code } from "../audit/wording.ts";
-import type { Repo } from "../repo/repo.ts";
-import { invocationOf } from "./command-line.ts";
-import { inconclusive, type Ruling } from "./report.ts";
-import { publishes } from "./take.ts";
-import type { Target } from "./targets.ts";
+import { linesOf } from "../../audit/locations.ts";
+import { code } from "../../audit/wording.ts";
+import type { Repo } from "../../repo/repo.ts";
+import { invocationOf } from "../job/command-line.ts";
+import { inconclusive, type Ruling } from "../report.ts";
+import { publishes } from "../job/scene.ts";
+import type { Target } from "../targets.ts";
 
 /** Every job has a `GITHUB_TOKEN`, and tools take it only to be spared a rate limit. */
 const SECRET = /\$\{\{[^}]*\bsecrets\.(?!github_token\b)(\w+)/i;

@@ -1,16 +1,16 @@
 import { posix } from "node:path";
-import { orUndefined } from "../repo/repo.ts";
-import { quoteForShell } from "../trace/arguments.ts";
-import { COMMITTED_LAUNCHERS } from "../trace/dispatch.ts";
-import type { LegRun } from "../trace/pipeline/leg.ts";
-import { findAction } from "../trace/tools/lookup.ts";
-import type { Check } from "../trace/trace.ts";
-import { isKnown } from "../trace/value.ts";
-import { resolvePath, WORKSPACE_ROOT } from "../trace/workspace.ts";
-import { COMMIT } from "./bench/history.ts";
-import type { Bench } from "./bench/index.ts";
-import { markTests, placeOfTest } from "./stand-ins/marks.ts";
-import { STAND_IN } from "./stand-ins/program.ts";
+import { orUndefined } from "../../repo/repo.ts";
+import { quoteForShell } from "../../trace/arguments.ts";
+import { COMMITTED_LAUNCHERS } from "../../trace/dispatch.ts";
+import type { LegRun } from "../../trace/pipeline/leg.ts";
+import { findAction } from "../../trace/tools/lookup.ts";
+import type { Check } from "../../trace/trace.ts";
+import { isKnown } from "../../trace/value.ts";
+import { resolvePath, WORKSPACE_ROOT } from "../../trace/workspace.ts";
+import { COMMIT } from "../bench/history.ts";
+import type { Bench } from "../bench/index.ts";
+import { markTests, placeOfTest } from "../stand-ins/marks.ts";
+import { STAND_IN } from "../stand-ins/program.ts";
 import { writing } from "./step-commands.ts";
 
 /** Where the job checks this repository out. */

@@ -4,7 +4,7 @@ import { failedJob, type JobsRun } from "../trace/pipeline/jobs.ts";
 import { ancestorsOf, canFail } from "../trace/pipeline/summaries.ts";
 import type { Bench } from "./bench/index.ts";
 import { inconclusive, type Ruling } from "./report.ts";
-import { raisedByJob } from "./ruling.ts";
+import { raisedByJob } from "./rulings/later-jobs.ts";
 import type { Target } from "./targets.ts";
 
 async function failOne(bench: Bench, jobs: JobsRun, failing: Job, summary: Job): Promise<Ruling | undefined> {

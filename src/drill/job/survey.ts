@@ -1,10 +1,10 @@
-import { code } from "../audit/wording.ts";
-import type { LegRun } from "../trace/pipeline/leg.ts";
-import type { Bench } from "./bench/index.ts";
+import { code } from "../../audit/wording.ts";
+import type { LegRun } from "../../trace/pipeline/leg.ts";
+import type { Bench } from "../bench/index.ts";
 import { type CleanRun, runClean } from "./clean-run.ts";
-import { inconclusive, type Ruling } from "./report.ts";
-import { type Encounter, encounterOf } from "./stand-ins/encounters.ts";
-import type { Target } from "./targets.ts";
+import { inconclusive, type Ruling } from "../report.ts";
+import { type Encounter, encounterOf } from "../stand-ins/encounters.ts";
+import type { Target } from "../targets.ts";
 
 /** A clean run of a step in which stand-ins pass for every tool, and the call in it that is the drilled check. */
 export interface Survey extends CleanRun {

@@ -1,10 +1,10 @@
-import type { Decision, ScriptWork, Step, StepState } from "../ci/pipeline.ts";
-import { afterStep, type Handover, NO_HANDOVER, START } from "../trace/pipeline/handover.ts";
-import type { LegRun } from "../trace/pipeline/leg.ts";
-import { perform } from "../trace/pipeline/steps.ts";
-import type { Trace } from "../trace/trace.ts";
-import type { Truth } from "../trace/value.ts";
-import type { Workspace } from "../trace/workspace.ts";
+import type { Decision, ScriptWork, Step, StepState } from "../../ci/pipeline.ts";
+import { afterStep, type Handover, NO_HANDOVER, START } from "../../trace/pipeline/handover.ts";
+import type { LegRun } from "../../trace/pipeline/leg.ts";
+import { perform } from "../../trace/pipeline/steps.ts";
+import type { Trace } from "../../trace/trace.ts";
+import type { Truth } from "../../trace/value.ts";
+import type { Workspace } from "../../trace/workspace.ts";
 
 /** A step that is about to run. */
 export interface Turn {
