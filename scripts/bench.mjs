@@ -1,6 +1,6 @@
-// Times `groundwire audit` on each repository in a folder, and on all of them in one process.
+// Times `groundwire audit` on each repository in a folder, and on all of them in one process beside the peers on PATH.
 import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -25,18 +25,57 @@ const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
 
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
-function time(args) {
+const node = (...args) => ({ program: process.execPath, args, statuses: [0, 1] });
+const groundwire = (...args) => node("dist/groundwire.cjs", "audit", ...args);
+
+function time({ program, args, statuses }) {
   const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, args, { env, stdio: ["ignore", "ignore", "pipe"] });
-  if (status !== 0 && status !== 1) throw new Error(`node ${args.join(" ")} exited with ${status}: ${String(stderr)}`);
+  const { status, stderr } = spawnSync(program, args, {
+    env,
+    stdio: ["ignore", "ignore", "pipe"],
+    maxBuffer: Infinity,
+  });
+  if (!statuses.includes(status)) throw new Error(`${program} ${args[0]} exited with ${status}: ${String(stderr)}`);
   return performance.now() - start;
 }
 
-/** Runs alternate with an empty Node, so that both meet the same load. */
-function measure(args) {
-  const pairs = Array.from({ length: Number(values.runs) }, () => [time(["-e", ""]), time(args)]);
-  const [empty, own] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
+/** The median time of each command. They take turns, so that all meet the same load. */
+function race(commands) {
+  const rounds = Array.from({ length: Number(values.runs) }, () => commands.map(time));
+  return commands.map((_command, index) => median(rounds.map((round) => round[index])));
+}
+
+function besideEmptyNode(command) {
+  const [empty, own] = race([node("-e", ""), command]);
   return { empty, own, ratio: own / empty };
+}
+
+const versionOf = (program) => /\d+\.\d+\.\d+/.exec(spawnSync(program, ["--version"]).stdout ?? "")?.[0];
+
+/** The linters that are installed, each with all the workflows in one process. */
+function peers(folders) {
+  const workflows = folders
+    .map((folder) => join(folder, ".github", "workflows"))
+    .filter((folder) => existsSync(folder))
+    .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
+    .filter((path) => /\.ya?ml$/.test(path));
+  const [zizmor, actionlint, shellcheck] = ["zizmor", "actionlint", "shellcheck"].map(versionOf);
+  const lint = (...flags) => ({
+    program: "actionlint",
+    args: ["-pyflakes=", ...flags, ...workflows],
+    statuses: [0, 1],
+  });
+  return {
+    ...(zizmor && {
+      [`zizmor ${zizmor} --offline`]: {
+        program: "zizmor",
+        args: ["--offline", "--no-exit-codes", ...folders],
+        statuses: [0],
+      },
+    }),
+    ...(actionlint && shellcheck && { [`actionlint ${actionlint} with shellcheck ${shellcheck}`]: lint() }),
+    ...(actionlint && { [`actionlint ${actionlint} alone`]: lint("-shellcheck=") }),
+  };
 }
 
 const row = (name, { own, ratio }) =>
@@ -46,7 +85,7 @@ console.log(
   `Node ${process.version}, ${cpus().length} cores, median of ${values.runs} runs, as a multiple of an empty Node\n`,
 );
 const results = names.map((name) => {
-  const result = measure(["dist/groundwire.cjs", "audit", join(clones, name)]);
+  const result = besideEmptyNode(groundwire(join(clones, name)));
   row(name, result);
   return result;
 });
@@ -57,8 +96,15 @@ const auditAll = `const { audit } = await import(${JSON.stringify(pathToFileURL(
 console.log();
 row("empty Node", { own: typical.empty, ratio: 1 });
 row(`median repository (target ${TARGET_RATIO}x)`, typical);
-row(
-  `all ${names.length} in one process`,
-  measure(["--input-type=module", "-e", auditAll, ...names.map((name) => join(clones, name))]),
-);
+
+const folders = names.map((name) => join(clones, name));
+const entrants = {
+  groundwire: groundwire("--quiet", ...folders),
+  "groundwire --jobs 1": groundwire("--quiet", "--jobs", "1", ...folders),
+  "groundwire's library": node("--input-type=module", "-e", auditAll, ...folders),
+  ...peers(folders),
+};
+const times = race(Object.values(entrants));
+console.log(`\nAll ${names.length} in one process, as a multiple of the first\n`);
+Object.keys(entrants).forEach((name, index) => row(name, { own: times[index], ratio: times[index] / times[0] }));
 process.exitCode = Number(typical.ratio > TARGET_RATIO);

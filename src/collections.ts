@@ -6,11 +6,25 @@ export function append<K, V>(lists: Map<K, V[]>, key: K, item: V): void {
 }
 
 /** Remembers the results of a function that depends on its argument alone. */
-export function memoised<K, V>(compute: (key: K) => V): (key: K) => V {
-  const results = new Map<K, V>();
+export const memoised = <K, V>(compute: (key: K) => V): ((key: K) => V) => keptIn(new Map<K, V>(), compute);
+
+/** The same, for as long as each argument lives. */
+export const weaklyMemoised = <K extends object, V>(compute: (key: K) => V): ((key: K) => V) =>
+  keptIn(new WeakMap<K, V>(), compute);
+
+interface Results<K, V> {
+  has(key: K): boolean;
+  get(key: K): V | undefined;
+  set(key: K, value: V): unknown;
+}
+
+function keptIn<K, V>(results: Results<K, V>, compute: (key: K) => V): (key: K) => V {
   return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as V;
+    const known = results.get(key);
+    if (known !== undefined || results.has(key)) return known as V;
+    const value = compute(key);
+    results.set(key, value);
+    return value;
   };
 }
 

@@ -10,7 +10,11 @@ const FILES_PER_FOLDER = 20;
 const root = join(import.meta.dirname, "..", "..");
 const dir = join(root, "node_modules", ".cache", "sandbox-bench");
 const modules = ["index", "open", "paths"];
-await build({ input: modules.map((name) => join(root, "src/sandbox", `${name}.ts`)), platform: "node", output: { dir } });
+await build({
+  input: modules.map((name) => join(root, "src/sandbox", `${name}.ts`)),
+  platform: "node",
+  output: { dir },
+});
 const [{ findToolchains, openSandbox, stage, withScratch }, { sandboxOn }, { findProgram }] = await Promise.all(
   modules.map((name) => import(pathToFileURL(join(dir, `${name}.js`)))),
 );

@@ -68,6 +68,9 @@ export type Readers = Readonly<Record<string, Reader>>;
 
 /** One process about to start. Any of its strings may hold unknown parts. */
 export class Call {
+  private name: string | undefined;
+  private rest: readonly string[] | undefined;
+
   constructor(
     readonly tracer: Tracer,
     readonly argv: readonly string[],
@@ -80,11 +83,11 @@ export class Call {
 
   /** The program's name without its folder or a Windows ending. */
   get program(): string {
-    return baseName((this.argv[0] ?? "").replaceAll("\\", "/")).replace(/\.(exe|cmd|bat)$/i, "");
+    return (this.name ??= baseName((this.argv[0] ?? "").replaceAll("\\", "/")).replace(/\.(exe|cmd|bat)$/i, ""));
   }
 
   get args(): readonly string[] {
-    return this.argv.slice(1);
+    return (this.rest ??= this.argv.slice(1));
   }
 
   get workspace(): Workspace {

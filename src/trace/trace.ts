@@ -189,21 +189,37 @@ export function distinctChecks(checks: Iterable<Check>): Check[] {
   return [...byKey.values()];
 }
 
-export const distinctActivities = (activities: readonly Activity[]): Activity[] => [
-  ...new Map(activities.map((item) => [`${item.role} ${item.tool} ${item.at?.line}`, item])).values(),
-];
+export function distinctActivities(activities: readonly Activity[]): readonly Activity[] {
+  if (activities.length < 2) return activities;
+  const distinct = new Map<string, Activity>();
+  for (const item of activities) distinct.set(`${item.role} ${item.tool} ${item.at?.line}`, item);
+  return [...distinct.values()];
+}
 
 export const MAX_UNREACHED = 16;
 
 /** A process that runs all of these, in order or side by side, and fails if any of them fails. */
 export function allOf(traces: readonly Trace[]): Trace {
-  const unreached = traces.flatMap((trace) => trace.unreached ?? []).slice(0, MAX_UNREACHED);
+  const checks: Check[] = [];
+  const activities: Activity[] = [];
+  const unreached: (() => readonly Check[])[] = [];
+  let status = 0;
+  let stdout = "";
+  let writes: Writes | undefined;
+  for (const trace of traces) {
+    for (const check of trace.checks) checks.push(check);
+    for (const item of trace.activities) activities.push(item);
+    if (trace.unreached) unreached.push(...trace.unreached);
+    status ||= trace.status;
+    stdout += trace.stdout ?? Unknown.input;
+    writes = mergeWrites(writes, trace.writes);
+  }
   return {
-    status: traces.find((trace) => trace.status !== 0)?.status ?? 0,
-    checks: distinctChecks(traces.flatMap((trace) => trace.checks)),
-    activities: distinctActivities(traces.flatMap((trace) => trace.activities)),
-    stdout: bounded(traces.map((trace) => trace.stdout ?? Unknown.input).join("")),
-    writes: traces.reduce<Writes | undefined>((writes, trace) => mergeWrites(writes, trace.writes), undefined),
-    unreached: unreached.length > 0 ? unreached : undefined,
+    status,
+    checks: checks.length < 2 ? checks : distinctChecks(checks),
+    activities: distinctActivities(activities),
+    stdout: bounded(stdout),
+    writes,
+    unreached: unreached.length > 0 ? unreached.slice(0, MAX_UNREACHED) : undefined,
   };
 }

@@ -30,6 +30,7 @@ export const ANY_NAME = Unknown.input;
 /** The `name=value` lines and `name<<DELIMITER` blocks of a runner file. */
 export function readAssignments(text: string): Map<string, string> {
   const assigned = new Map<string, string>();
+  if (text === "") return assigned;
   const lines = text.split("\n");
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] ?? "";

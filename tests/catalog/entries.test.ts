@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { ACTIONS, TOOLS } from "../../src/catalog/index.ts";
 import { docsOf, namesIn } from "../../src/trace/tools/index.ts";
-import { matchTool } from "../../src/trace/tools/lookup.ts";
+import { findAction, matchTool } from "../../src/trace/tools/lookup.ts";
 
 const tools = TOOLS.flat();
 const actions = ACTIONS.flat();
@@ -27,6 +27,13 @@ test("every entry that can be a check links to its documentation", () => {
 test("every command finds its own entry", () => {
   const isFound = (entry, [program, ...args]) => matchTool(program, args)?.entry === entry;
   expect(tools.flatMap((entry) => names(entry).filter((name) => !isFound(entry, name.split(" "))))).toEqual([]);
+});
+
+test("every action's name finds its own entry", () => {
+  const missed = ACTIONS.flat().flatMap((entry) =>
+    namesIn(entry.uses).filter((name) => !name.includes("*") && findAction(name) !== entry),
+  );
+  expect(missed).toEqual([]);
 });
 
 test("every entry says what it is", () => {

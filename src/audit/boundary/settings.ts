@@ -1,3 +1,4 @@
+import { weaklyMemoised } from "../../collections.ts";
 import type { Data } from "../../repo/data.ts";
 import type { Location } from "../../repo/source.ts";
 import type { Check } from "../../trace/trace.ts";
@@ -122,14 +123,13 @@ function fromFlags(args: readonly string[], at: Location): Setting[] {
   });
 }
 
-const configSettings = new WeakMap<Data, Setting[]>();
+const fromConfig = weaklyMemoised((config: Data) => fromData(config, ""));
 
 /** The settings, from a tool's configuration and then its flags, that bear on what it can catch. */
 export function settingsOf(check: Check, config: Data | undefined): Setting[] {
-  if (config && !configSettings.has(config)) configSettings.set(config, fromData(config, ""));
   const at = check.chain.at(-1);
   return [
-    ...((config && configSettings.get(config)) ?? []),
+    ...(config ? fromConfig(config) : []),
     ...(at && check.basis === "tool" ? fromFlags(check.argv.slice(1), at) : []),
   ];
 }

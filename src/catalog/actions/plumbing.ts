@@ -86,7 +86,7 @@ export const plumbingActions: readonly Action[] = [
       "peter-evans/dockerhub-description, christian-korneck/update-container-description-action, redhat-actions/push-to-registry",
       "sigstore/gh-action-sigstore-python, signpath/github-action-submit-signing-request, getsentry/action-{release,prepare-release}",
       "mathieudutour/github-tag-action, anothrnick/github-tag-action, rickstaa/action-create-tag, endbug/latest-tag",
-      "mislav/bump-homebrew-formula-action, dawidd6/action-homebrew-bump-formula, vedantmgoyal{9,2009}/winget-releaser",
+      "mislav/bump-homebrew-formula-action, dawidd6/action-homebrew-bump-formula, {vedantmgoyal9,vedantmgoyal2009}/winget-releaser",
       "haaleo/publish-vscode-extension, snapcore/action-publish, r0adkll/upload-google-play, apple-actions/upload-testflight-build",
       "quarto-dev/quarto-actions/publish, mhausenblas/mkdocs-deploy-gh-pages, julia-actions/julia-docdeploy, juliaregistries/tagbot",
       "prometheus/promci/publish_*, crowdin/github-action, cpina/github-action-push-to-another-repository, bufbuild/buf-push-action",

@@ -1,3 +1,4 @@
+import { weaklyMemoised } from "../../collections.ts";
 import type { Data } from "../../repo/data.ts";
 import { isOwnName } from "../../repo/own-names.ts";
 import type { Repo } from "../../repo/repo.ts";
@@ -7,10 +8,11 @@ import { resolvePath, WORKSPACE_ROOT } from "../../trace/workspace.ts";
 const checkoutsIn = (job: Data): Data[] =>
   (job.get("steps")?.items() ?? []).filter((step) => step.get("uses")?.text()?.startsWith("actions/checkout@"));
 
-export const checkoutFolders = (job: Data): string[] =>
+export const checkoutFolders = weaklyMemoised((job: Data): readonly string[] =>
   checkoutsIn(job)
     .flatMap((step) => step.get("with", "path")?.texts() ?? [])
-    .map((path) => resolvePath(WORKSPACE_ROOT, path));
+    .map((path) => resolvePath(WORKSPACE_ROOT, path)),
+);
 
 /** For each event, the `ref:` values with which a checkout holds nothing of the change. */
 const BASE_REFS = new Map([
@@ -36,9 +38,10 @@ export function checkoutOfBase(id: string, job: Data, event: string, repo: Repo)
     name === undefined || /^\$\{\{\s*github\.repository\s*\}\}$/.test(name) || isOwnName(repo, name, job.at.path);
   const isDefault = (step: Data): boolean =>
     baseRef.test(step.get("with", "ref")?.text() ?? "") && isOwn(step.get("with", "repository")?.text());
+  if (!checkouts.every(isDefault)) return undefined;
   const bringsChange = job
     .get("steps")
     ?.items()
     .some((step) => BRINGS_OTHER_CODE.test((step.get("run") ?? step.get("uses"))?.text() ?? ""));
-  return checkouts.every(isDefault) && !bringsChange ? checkouts[0]?.at : undefined;
+  return bringsChange ? undefined : checkouts[0]?.at;
 }

@@ -1,3 +1,4 @@
+import { weaklyMemoised } from "../../collections.ts";
 import type { Data } from "../../repo/data.ts";
 import type { Repo } from "../../repo/repo.ts";
 import type { Location } from "../../repo/source.ts";
@@ -32,7 +33,7 @@ const MAX_CALLERS = 10;
 export const calledPath = (job: Data): string | undefined =>
   /^[.$]\/(.+)/.exec(job.get("uses")?.text()?.trim() ?? "")?.[1];
 
-const githubContexts = new WeakMap<Trigger, Dictionary>();
+const githubContextOf = weaklyMemoised(githubContext);
 
 const withContexts = (outer: Scope, contexts: Record<string, Value>): Scope => ({
   ...outer,
@@ -99,9 +100,7 @@ class GitHubJob implements Job {
       context: (name) => {
         if (name === "needs") return (needsContext ??= jobsContext(needs));
         if (name === "inputs") return this.use.inputs(trigger);
-        if (name !== "github") return Unknown.input;
-        if (!githubContexts.has(trigger)) githubContexts.set(trigger, githubContext(trigger));
-        return githubContexts.get(trigger) ?? null;
+        return name === "github" ? githubContextOf(trigger) : Unknown.input;
       },
     };
   }

@@ -54,8 +54,9 @@ const unknownWork = (name: string, code: DoubtCode, at: Location, detail: string
 });
 
 /** The scope of an expression that is evaluated between steps. */
-export function scopeBetweenSteps(outer: Scope, state: StepState, env: () => Env): Scope {
+export function scopeBetweenSteps(outer: Scope, state: StepState, env: () => Env, lacks?: Scope["lacks"]): Scope {
   return {
+    lacks,
     succeeded: !state.failed,
     failed: state.failed,
     context(name) {
@@ -144,7 +145,12 @@ class GitHubStep implements Step {
 
   private scope(state: StepState): Scope {
     const { scope, repo } = this.setting;
-    return { ...scopeBetweenSteps(scope, state, () => this.env(state)), lacks: (glob) => isInMissingTests(glob, repo) };
+    return scopeBetweenSteps(
+      scope,
+      state,
+      () => this.env(state),
+      (glob) => isInMissingTests(glob, repo),
+    );
   }
 
   private env(state: StepState): Env {

@@ -1,4 +1,5 @@
 import type { Expr } from "@actions/expressions/ast";
+import { weaklyMemoised } from "../../collections.ts";
 import type { Data } from "../../repo/data.ts";
 import { replaceInSource, type Source } from "../../repo/source.ts";
 import { originsOf, Unknown } from "../../trace/value.ts";
@@ -66,29 +67,36 @@ export function fillEnv(data: Data | undefined, scope: Scope): [string, string][
   return block instanceof Dictionary ? block.entries.map(([name, value]) => [name, toText(value)]) : [];
 }
 
-const decision = (holds: Decision["holds"], data: Data, value: Value): Decision => ({
-  holds,
-  at: data.at,
-  text: data.text()?.replace(/\s+/g, " ").trim(),
-  origins: originsOf(toText(value)),
+/** A condition is decided for every trigger and leg, so it is taken apart once. */
+const readCondition = weaklyMemoised((condition: Data) => {
+  const text = condition.text()?.trim() ?? "";
+  const expression = wholeExpression(text) ?? text;
+  return {
+    expression,
+    at: condition.at,
+    text: text.replace(/\s+/g, " "),
+    asksStatus: STATUS_FUNCTION.test(expression),
+    deliberate: /^\s*(false|0)\s*($|&&)|&&\s*false\s*$/.test(expression),
+  };
 });
 
 /** An `if:`. Unless it calls a status function, `success()` is required as well. */
 export function decide(condition: Data | undefined, scope: Scope): Decision {
-  const text = condition?.text()?.trim();
-  if (!condition || !text) return { holds: scope.succeeded };
-  const expression = wholeExpression(text) ?? text;
+  const read = condition && readCondition(condition);
+  if (!read?.text) return { holds: scope.succeeded };
+  const { expression, at, text, asksStatus, deliberate } = read;
   // Text around an expression makes the whole a string, which is always true.
   const value = expression.includes("${{") ? true : evaluateText(expression, scope);
   const own = truthOf(value);
-  const required = STATUS_FUNCTION.test(expression) ? true : scope.succeeded;
+  const required = asksStatus ? true : scope.succeeded;
   const holds = own === false || required === false ? false : own && required;
-  return { ...decision(holds, condition, value), deliberate: /^\s*(false|0)\s*($|&&)|&&\s*false\s*$/.test(expression) };
+  return { holds, at, text, origins: originsOf(toText(value)), deliberate };
 }
 
 /** A `continue-on-error:`. */
 export function tolerance(setting: Data | undefined, scope: Scope): Decision {
   if (!setting) return NO;
   const value = fillValue(setting, scope);
-  return { ...decision(value === "false" ? false : truthOf(value), setting, value), text: "continue-on-error" };
+  const holds = value === "false" ? false : truthOf(value);
+  return { holds, at: setting.at, text: "continue-on-error", origins: originsOf(toText(value)) };
 }

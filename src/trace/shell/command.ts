@@ -64,8 +64,11 @@ interface Prepared {
 function prepare(node: Command, before: State, context: Context, isReaction: boolean): Prepared {
   const absences = context.process.absences;
   const expansion = { state: before, context };
-  const words = node.name ? [node.name, ...node.args] : [];
-  const argv = words.flatMap((word) => (word.type === "Word" ? expandFields(word, expansion) : word.name));
+  const argv: string[] = [];
+  for (const word of node.name ? [node.name, ...node.args] : []) {
+    if (word.type === "Word") argv.push(...expandFields(word, expansion));
+    else argv.push(word.name);
+  }
   const streams = openStreams(node.redirects, expansion);
   const env: [string, string][] = [];
   for (const item of node.prefix) {
@@ -77,7 +80,8 @@ function prepare(node: Command, before: State, context: Context, isReaction: boo
   if (isDeclaration(argv[0])) declare(node, argv, expansion);
   const at = locate(context, node);
   const state: State = updated(connect(expansion.state, streams), { substituted: undefined, at });
-  const call = callFor(context, state, withWrittenFiles(argv, state, context), at).with({ env });
+  const plain = callFor(context, state, withWrittenFiles(argv, state, context), at);
+  const call = env.length === 0 ? plain : plain.with({ env });
   const inner = capturesOutput(streams) && !context.captured ? within(context, { captured: true }) : context;
   return { launch: { state, call, context: inner, text: textOf(context, node), isReaction }, streams, absences };
 }

@@ -92,9 +92,9 @@ export function expandFields(word: Word, expansion: Expansion): string[] {
   /** The fields being built: several after a brace expansion, none before any text. */
   let open: string[] = [];
   const append = (...alternatives: string[]): void => {
-    open = (open.length > 0 ? open : [""])
-      .flatMap((start) => alternatives.map((text) => start + text))
-      .slice(0, MAX_FIELDS);
+    const starts = open.length > 0 ? open : [""];
+    open = [];
+    for (const start of starts) for (const text of alternatives) if (open.length < MAX_FIELDS) open.push(start + text);
   };
   const appendEach = (items: readonly string[], keepEmpty: boolean): void =>
     items.forEach((item, index) => {
@@ -104,7 +104,10 @@ export function expandFields(word: Word, expansion: Expansion): string[] {
 
   for (const part of parts) {
     if (part.type === "DoubleQuoted" && part.parts.length > 0) {
-      for (const child of part.parts) appendEach([expandPart(child, expansion)].flat(), true);
+      for (const child of part.parts) {
+        const value = expandPart(child, expansion);
+        appendEach(typeof value === "string" ? [value] : value, true);
+      }
     } else if (part.type === "BraceExpansion") append(...braceAlternatives(joined(expandPart(part, expansion))));
     else if (part.type.endsWith("Expansion")) appendEach(joined(expandPart(part, expansion)).split(separator), false);
     else append(joined(expandPart(part, expansion)));

@@ -1,4 +1,5 @@
 import { type CommandExpansionPart, forEachChild, parse, type ParsedScript, type SyntaxNode } from "unbash";
+import { weaklyMemoised } from "../../collections.ts";
 import { MAX_NESTING } from "../../repo/limits.ts";
 import type { Repo } from "../../repo/repo.ts";
 
@@ -6,20 +7,14 @@ export type Substitution = Pick<CommandExpansionPart, "script" | "pos" | "text">
 
 export const parseShell = (repo: Repo, text: string): ParsedScript => repo.remember(parse, text, () => parse(text));
 
-const substitutions = new WeakMap<SyntaxNode, readonly Substitution[]>();
-
 /** The outermost command and process substitutions in a node, in the order in which they run. */
-export function substitutionsIn(node: SyntaxNode): readonly Substitution[] {
-  let found = substitutions.get(node);
-  if (!found) {
-    const list: Substitution[] = [];
-    const visit = (child: SyntaxNode, depth: number): void => {
-      if (depth > MAX_NESTING) throw new RangeError("words are nested too deep");
-      if ("script" in child) list.push(child);
-      else if (!("text" in child) || /[(`]/.test(child.text)) forEachChild(child, (next) => visit(next, depth + 1));
-    };
-    visit(node, 0);
-    substitutions.set(node, (found = list));
-  }
-  return found;
-}
+export const substitutionsIn = weaklyMemoised((node: SyntaxNode): readonly Substitution[] => {
+  const list: Substitution[] = [];
+  const visit = (child: SyntaxNode, depth: number): void => {
+    if (depth > MAX_NESTING) throw new RangeError("words are nested too deep");
+    if ("script" in child) list.push(child);
+    else if (!("text" in child) || /[(`]/.test(child.text)) forEachChild(child, (next) => visit(next, depth + 1));
+  };
+  visit(node, 0);
+  return list;
+});

@@ -37,6 +37,7 @@ export function runTrap(signal: keyof State["traps"], states: State[], context: 
           }),
     );
   };
+  if (!states.some(({ traps }) => traps[signal])) return states;
   return states.flatMap((state) => (state.traps[signal] ? inTrap(state, state.traps[signal]) : state));
 }
 

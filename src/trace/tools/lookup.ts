@@ -17,19 +17,18 @@ export interface Match extends Command {
   readonly tail: readonly string[];
 }
 
-let actionsByName: Map<string, Action> | undefined;
+const ALL_TOOLS = TOOLS.flat();
+const ALL_ACTIONS = ACTIONS.flat();
 
 /** An audit meets few programs, so only the lines that mention one are taken apart. */
 const commandsOf = memoised((program: string): readonly Command[] => {
   const commands: Command[] = [];
-  for (const ecosystem of TOOLS) {
-    for (const entry of ecosystem) {
-      for (const line of entry.commands) {
-        if (!line.includes(program)) continue;
-        for (const command of namesIn([line])) {
-          const [name, ...subcommands] = command.split(" ");
-          if (name === program) commands.push({ entry, subcommands });
-        }
+  for (const entry of ALL_TOOLS) {
+    for (const line of entry.commands) {
+      if (!line.includes(program)) continue;
+      for (const command of namesIn(line.split(", ").filter((names) => names.includes(program)))) {
+        const [name, ...subcommands] = command.split(" ");
+        if (name === program) commands.push({ entry, subcommands });
       }
     }
   }
@@ -40,8 +39,8 @@ const commandsOf = memoised((program: string): readonly Command[] => {
 function positionsOf(subcommands: readonly string[], args: readonly string[]): number[] | undefined {
   const positions: number[] = [];
   let mayBeValue = false;
-  for (const [index, arg] of args.entries()) {
-    if (positions.length === subcommands.length) break;
+  for (let index = 0; index < args.length && positions.length < subcommands.length; index++) {
+    const arg = args[index] ?? "";
     if (arg === subcommands[positions.length]) positions.push(index);
     else if (arg === "--" || !(mayBeValue || arg.startsWith("-") || arg.startsWith("+"))) break;
     mayBeValue = arg.startsWith("-") && !arg.includes("=");
@@ -52,16 +51,20 @@ function positionsOf(subcommands: readonly string[], args: readonly string[]): n
 /** The entry for a command line: that whose subcommand comes first, and of those the longest. */
 export function matchTool(program: string, args: readonly string[], among = commandsOf(program)): Match | undefined {
   const start = (positions: readonly number[]): number => positions[0] ?? args.length;
-  const [best] = among
-    .flatMap((command) => {
-      const positions = positionsOf(command.subcommands, args);
-      return positions ? [{ command, positions }] : [];
-    })
-    .sort((a, b) => start(a.positions) - start(b.positions) || b.positions.length - a.positions.length);
+  let best: { command: Command; positions: readonly number[] } | undefined;
+  for (const command of among) {
+    const positions = positionsOf(command.subcommands, args);
+    if (
+      positions &&
+      (!best || (start(best.positions) - start(positions) || positions.length - best.positions.length) > 0)
+    )
+      best = { command, positions };
+  }
   if (!best) return undefined;
   const { command, positions } = best;
   return {
-    ...command,
+    entry: command.entry,
+    subcommands: command.subcommands,
     tool: command.entry.tool ?? program,
     args: args.filter((arg, index) => !positions.includes(index) && !(index === 0 && arg.startsWith("+"))),
     tail: args.slice((positions.at(-1) ?? -1) + 1),
@@ -72,19 +75,18 @@ export const isCatalogued = (program: string): boolean => commandsOf(program).le
 
 /** The entry of that very name, else the first whose pattern fits. */
 export const findAction = memoised((name: string): Action | undefined => {
-  actionsByName ??= new Map(
-    ACTIONS.flat().flatMap((entry) => namesIn(entry.uses).map((used) => [used, entry] as const)),
+  const firstWord = /^\w*/.exec(name)?.[0] ?? "";
+  const listing = (part: string, fits: (used: string) => boolean): Action | undefined =>
+    ALL_ACTIONS.find(({ uses }) => uses.some((line) => line.includes(part) && namesIn([line]).some(fits)));
+  return (
+    listing(firstWord, (used) => used === name) ??
+    listing("*", (used) => used.includes("*") && matchesPattern(name, used))
   );
-  const exact = actionsByName.get(name);
-  return exact ?? [...actionsByName].find(([used]) => used.includes("*") && matchesPattern(name, used))?.[1];
 });
 
 /** The checking entries that report under this name, such as those of `ruff check` and `ruff format` for `ruff`. */
 export const entriesOfTool = memoised((tool: string): readonly Tool[] => {
-  const entries = [
-    ...commandsOf(tool).map(({ entry }) => entry),
-    ...TOOLS.flat().filter((entry) => entry.tool === tool),
-  ];
+  const entries = [...commandsOf(tool).map(({ entry }) => entry), ...ALL_TOOLS.filter((entry) => entry.tool === tool)];
   return [...new Set(entries)].filter((entry) => entry.docs !== undefined);
 });
 

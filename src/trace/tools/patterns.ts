@@ -13,5 +13,8 @@ function expandBraces(text: string): string[] {
 }
 
 /** The names in one of the catalogue's lists, where `a, b` is two and so is `x{a,b}`. */
-export const namesIn = (list: readonly string[] = []): string[] =>
-  list.flatMap((line) => line.split(", ")).flatMap(expandBraces);
+export function namesIn(list: readonly string[] = []): string[] {
+  const names: string[] = [];
+  for (const line of list) for (const name of line.split(", ")) names.push(...expandBraces(name));
+  return names;
+}

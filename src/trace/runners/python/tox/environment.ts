@@ -33,6 +33,7 @@ export class ToxEnvironment {
   readonly factors: ReadonlySet<string>;
   /** The settings and variables being substituted, so that one which names itself ends. */
   private readonly active = new Set<string>();
+  private readonly found = new Map<string, Line[]>();
 
   constructor(
     private readonly run: ToxRun,
@@ -54,6 +55,13 @@ export class ToxEnvironment {
   }
 
   private written(section: string, key: string): Line[] {
+    const name = `[${section}]${key}`;
+    let lines = this.found.get(name);
+    if (!lines) this.found.set(name, (lines = this.inherited(section, key)));
+    return lines;
+  }
+
+  private inherited(section: string, key: string): Line[] {
     const read = (from: string, name = key) => this.run.config.lines(from, name, this.factors);
     if (!section.startsWith(`${BASE}:`)) return read(section) ?? [];
     const bases = read(section, "base")?.flatMap(({ text }) => text.split(/[\s,]+/)) ?? [BASE];
@@ -78,6 +86,7 @@ export class ToxEnvironment {
   }
 
   private substitute(text: string): string {
+    if (!/[{}]/.test(text)) return text;
     let result = "";
     let done = 0;
     for (const { 0: token, index } of text.matchAll(/\\[{}]|\{/g)) {

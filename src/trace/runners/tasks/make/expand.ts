@@ -5,7 +5,7 @@ import type { Choose } from "../alternatives.ts";
 import { wordsOf } from "../commands.ts";
 import { substitutePattern, TEXT_FUNCTIONS } from "./functions.ts";
 import { type Assignment, endOfReference, findOutsideReferences, joinContinued, splitArguments } from "./syntax.ts";
-import type { Origin, Scope, Variable } from "./variables.ts";
+import type { Origin, Scope } from "./variables.ts";
 
 /** make gives up with status 2, as on `$(error)`. */
 export class MakeStops extends Error {}
@@ -27,6 +27,8 @@ const COMPILERS = new Map([
   ["CC", "cc"],
   ["CXX", "g++"],
 ]);
+
+const PLAIN_NAME = /^[^\s$:]*$/;
 
 const MAX_LIST = 1_000_000;
 
@@ -74,7 +76,7 @@ export class Expander {
     const variable = scope.get(name);
     if (!variable) return !isKnown(name) || this.effects.mayBeSet(name) ? derivedFrom(name) : "";
     const value = variable.isRecursive ? this.once(name, () => this.text(variable.value, scope)) : variable.value;
-    return (isKnown(value.slice(-1)) ? undefined : COMPILERS.get(name)) ?? value;
+    return COMPILERS.has(name) && !isKnown(value.slice(-1)) ? (COMPILERS.get(name) ?? value) : value;
   }
 
   /** Whether two texts are equal; where that is unknown, as this run supposes. */
@@ -90,16 +92,21 @@ export class Expander {
     const { operator, value, modifiers } = assignment;
     const name = this.text(assignment.name, scope).trim();
     const present = target.get(name);
-    const set = (variable: Omit<Variable, "origin">): void =>
-      target.set(name, { ...variable, origin: modifiers.includes("override") ? "override" : origin });
+    const set = (text: string, isRecursive: boolean, lines?: Source): void =>
+      target.set(name, {
+        value: text,
+        isRecursive,
+        origin: modifiers.includes("override") ? "override" : origin,
+        body: lines,
+      });
     if (modifiers.includes("export")) target.markExport(name, true);
     if (operator === "+=" && present) {
       const added = present.isRecursive ? value : this.text(value, scope);
       const joined = present.value === "" ? added : `${present.value} ${added}`;
-      set({ value: joined.length > MAX_LIST ? bounded(joined) : joined, isRecursive: present.isRecursive });
-    } else if (operator === "!=") set({ value: this.shell(value, scope), isRecursive: true });
-    else if (operator.startsWith(":")) set({ value: this.text(value, scope), isRecursive: false });
-    else if (operator !== "?=" || !present) set({ value, isRecursive: true, body });
+      set(joined.length > MAX_LIST ? bounded(joined) : joined, present.isRecursive);
+    } else if (operator === "!=") set(this.shell(value, scope), true);
+    else if (operator.startsWith(":")) set(this.text(value, scope), false);
+    else if (operator !== "?=" || !present) set(value, true, body);
   }
 
   private once<T>(name: string, expand: () => T): T {
@@ -127,6 +134,7 @@ export class Expander {
     this.effects.call.tracer.spend(0.25);
     if (reference.length <= 2) return this.variable(reference.slice(1), scope);
     const inner = reference.slice(2, -1);
+    if (PLAIN_NAME.test(inner)) return this.variable(inner, scope);
     const head = /^([a-z-]+)\s+/.exec(inner);
     const applied = head ? this.applied(head[1] ?? "", inner.slice(head[0].length), scope) : undefined;
     if (applied !== undefined) return applied;

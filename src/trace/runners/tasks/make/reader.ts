@@ -74,11 +74,11 @@ export class MakefileReader {
         if (isActive) this.recipe.push(recipeLine(sliceSource(line, 1)));
         continue;
       }
-      const statement = parseStatement(line).text;
-      if (statement.trim() === "") continue;
-      if (isActive) this.expander.at = line.locate(0);
-      if (this.followConditional(statement.trimEnd(), branches, scope)) continue;
-      const define = DEFINE.exec(statement.trimEnd());
+      const { text: statement, at, keyword } = parseStatement(line);
+      if (statement === "") continue;
+      if (isActive) this.expander.at = at;
+      if (keyword && this.followConditional(statement.trimEnd(), branches, scope)) continue;
+      const define = keyword ? DEFINE.exec(statement.trimEnd()) : null;
       const body = define && defineBody(remaining, line);
       if (!isActive) continue;
       this.endRule();
@@ -176,7 +176,7 @@ export class MakefileReader {
     const semicolon = findOutsideReferences(tail, ";");
     const head = semicolon < 0 ? tail : tail.slice(0, semicolon);
 
-    const assignment = parseAssignment(head.trimStart()) && parseAssignment(tail.trimStart());
+    const assignment = head.includes("=") && parseAssignment(head.trimStart()) && parseAssignment(tail.trimStart());
     if (assignment) {
       const isImmediate = assignment.operator.startsWith(":");
       const value = isImmediate ? expand(assignment.value).replaceAll("$", "$$$$") : assignment.value;
@@ -191,12 +191,15 @@ export class MakefileReader {
     }
     const listed = expand(head);
     const patternEnd = findOutsideReferences(listed, ":");
-    const [normal = "", orderOnly = ""] = listed.slice(patternEnd + 1).split("|");
+    // What `.SECONDEXPANSION` expands later stays in one piece.
+    const [normal = [], orderOnly = []] = listed
+      .slice(patternEnd + 1)
+      .split("|")
+      .map((list) => (list.includes("$") ? [list] : namesIn(list)));
     for (const target of targets) {
       const stem = patternEnd < 0 ? undefined : stemOf(targetName(listed.slice(0, patternEnd).trim()), target);
-      // What `.SECONDEXPANSION` expands later stays in one piece.
-      const fill = (list: string): string[] =>
-        (list.includes("$") ? [list] : namesIn(list)).map((name) => (stem === undefined ? name : withStem(name, stem)));
+      const fill = (names: string[]): string[] =>
+        stem === undefined ? names : names.map((name) => withStem(name, stem));
       this.rules.add({
         target,
         prerequisites: fill(normal),
@@ -214,7 +217,8 @@ export class MakefileReader {
   }
 }
 
-const targetName = (word: string): string => withoutDotSlash(word.replace(/\\([: ])/g, "$1"));
+const targetName = (word: string): string =>
+  withoutDotSlash(word.includes("\\") ? word.replace(/\\([: ])/g, "$1") : word);
 
 /** The shell gets a continued line as it is, but for the tab that starts each part. */
 const recipeLine = (line: Source): Source =>

@@ -8,7 +8,7 @@ import { folderOf } from "./functions.ts";
 import type { Rule } from "./rules.ts";
 import type { MakeRun } from "./run.ts";
 import { logicalLines } from "./syntax.ts";
-import type { Scope } from "./variables.ts";
+import { automatic, Scope } from "./variables.ts";
 
 interface Command {
   readonly script: Source;
@@ -20,23 +20,22 @@ interface Command {
 export const MAKE_FAILED = 2;
 
 export function automaticVariables(target: string, rule: Rule, scope: Scope): Scope {
-  const distinct = [...new Set(rule.prerequisites)];
-  const lists = {
-    "@": [target],
-    "<": distinct.slice(0, 1),
+  const distinct = (): string[] => [...new Set(rule.prerequisites)];
+  const lists: Record<string, () => readonly string[]> = {
+    "@": () => [target],
+    "<": () => rule.prerequisites.slice(0, 1),
     "^": distinct,
     "?": distinct,
-    "+": rule.prerequisites,
-    "|": rule.orderOnly,
-    "*": [rule.stem ?? target.replace(/\.\w+$/, "")],
+    "+": () => rule.prerequisites,
+    "|": () => rule.orderOnly,
+    "*": () => [rule.stem ?? target.replace(/\.\w+$/, "")],
   };
-  return scope.binding(
-    Object.entries(lists).flatMap(([name, words]): [string, string][] => [
-      [name, words.join(" ")],
-      [`${name}D`, words.map((word) => folderOf(word).slice(0, -1)).join(" ")],
-      [`${name}F`, words.map(baseName).join(" ")],
-    ]),
-  );
+  return new Scope(scope, (name) => {
+    const words = /^.[DF]?$/.test(name) ? lists[name.charAt(0)]?.() : undefined;
+    const part = (word: string): string =>
+      name.endsWith("D") ? folderOf(word).slice(0, -1) : name.endsWith("F") ? baseName(word) : word;
+    return words && automatic(words.map(part).join(" "));
+  });
 }
 
 const prefixOf = (text: string): string => /^[\s@+-]*/.exec(text)?.[0] ?? "";

@@ -14,7 +14,8 @@ export interface Rule {
   readonly at: Location;
 }
 
-export const withoutDotSlash = (name: string): string => name.replace(/^(\.\/+)+(?=.)/, "");
+export const withoutDotSlash = (name: string): string =>
+  name.startsWith("./") ? name.replace(/^(\.\/+)+(?=.)/, "") : name;
 
 const MAX_CHAIN = 3;
 

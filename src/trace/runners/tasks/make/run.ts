@@ -64,7 +64,7 @@ export interface Invocation {
 /** One run of make, under one set of answers to the conditions that cannot be decided. */
 export class MakeRun implements Effects {
   readonly call: Call;
-  readonly globals = new Scope((name) => this.inherited(name));
+  readonly globals = new Scope(undefined, (name) => this.inherited(name));
   readonly expander: Expander;
   readonly reader: MakefileReader;
   readonly captures: Capture[] = [];
@@ -106,8 +106,9 @@ export class MakeRun implements Effects {
 
   /** The one-letter flags in force, from the command line, the environment and the makefile. */
   get letters(): string {
-    const added = parseMakeflags(this.expander.variable("MAKEFLAGS", this.globals)).letters;
-    return [...new Set(this.givenLetters + added)].join("");
+    const flags = this.expander.variable("MAKEFLAGS", this.globals);
+    if (flags === this.givenLetters) return flags;
+    return [...new Set(this.givenLetters + parseMakeflags(flags).letters)].join("");
   }
 
   /** The environment beats make's defaults. */
@@ -171,7 +172,7 @@ export class MakeRun implements Effects {
       return /^[A-Za-z_]\w*$/.test(name) && (scope.exportMark(name) ?? (isImplied && !/^(MAKE|SHELL$)/.test(name)));
     };
     return [
-      ...[...scope.names()]
+      ...[...scope.exportable(exportsAll)]
         .filter(isExported)
         .map((name): [string, string] => [name, this.expander.variable(name, scope)]),
       ["MAKEFLAGS", formatMakeflags(this.letters, this.givenAssignments)],

@@ -1,4 +1,5 @@
-import { replaceInSource, sliceSource, type Source } from "../../../../repo/source.ts";
+import { weaklyMemoised } from "../../../../collections.ts";
+import { type Location, replaceInSource, sliceSource, type Source } from "../../../../repo/source.ts";
 
 /** Cuts text at each line break that no backslash escapes. */
 export function logicalLines(source: Source): Source[] {
@@ -31,6 +32,7 @@ export function endOfReference(text: string, start: number): number {
 
 /** The index of the first of these characters that is neither escaped nor inside a reference; -1 if there is none. */
 export function findOutsideReferences(text: string, characters: string): number {
+  if (characters.length === 1 && !text.includes(characters)) return -1;
   for (let index = 0; index < text.length; index++) {
     const character = text.charAt(index);
     if (character === "$") index = endOfReference(text, index) - 1;
@@ -94,20 +96,19 @@ export function parseAssignment(statement: string): Assignment | undefined {
 
 export interface Statement {
   readonly text: string;
+  readonly at: Location;
   readonly assignment: Assignment | undefined;
+  /** Its first word, if that may be a directive. */
+  readonly keyword: string | undefined;
 }
+
+const KEYWORD = /^(ifn?(eq|def)|else|endif|define|(un)?export|override|private|[-s]?include|undefine|vpath|-?load)\b/;
 
 /** A makefile is read again for each undecided condition and each sub-make. */
-const statements = new WeakMap<Source, Statement>();
-
-export function parseStatement(line: Source): Statement {
-  let statement = statements.get(line);
-  if (!statement) {
-    const text = statementOf(line);
-    statements.set(line, (statement = { text, assignment: parseAssignment(text) }));
-  }
-  return statement;
-}
+export const parseStatement = weaklyMemoised((line: Source): Statement => {
+  const text = statementOf(line);
+  return { text, at: line.locate(0), assignment: parseAssignment(text), keyword: KEYWORD.exec(text)?.[0] };
+});
 
 /** What `%` stands for if the word fits the pattern. A pattern without `%` fits only itself. */
 export function stemOf(pattern: string, word: string): string | undefined {
