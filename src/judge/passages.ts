@@ -29,7 +29,7 @@ const CONTEXT_LINES = 12;
 const MAX_NAMED_FILES = 8;
 /** The start of a file of data shows what it is. A script is sent whole. */
 const DATA_LINES = 40;
-const DATA_FILE = /\.(jsonc?|jsonl|ya?ml|toml|xml|csv|tsv|sql|lock|txt|md|log)$/i;
+export const DATA_FILE = /\.(jsonc?|jsonl|ya?ml|toml|ini|cfg|conf|xml|csv|tsv|sql|lock|txt|md|log)$/i;
 /** Many letters and digits in a row may be a key of no known form. After `@` they are a pinned version. */
 const RANDOM_WORD = /(?<![@a-z\d])(?=(?:[a-z]*\d){3})[a-z\d]{24}[a-z\d]*/gi;
 

@@ -55,6 +55,7 @@ function overruledFact(verdict: Verdict, { edge, atBest, isWhole }: Question): s
     verdict.evidence.some((at) => sameLocation(at, placeOf(check, edge)));
   const against = lost.find(isCited) ?? lost[0];
   if (!against) return undefined;
+  // Evidence cannot tell two commands on one line apart, so there the producer must.
   const sharesLine = (check: ReportCheck): boolean =>
     lost.some((other) => sameLocation(placeOf(other, edge), placeOf(check, edge)));
   const isNamed = ({ tool }: ReportCheck): boolean => verdict.producer.includes(tool);

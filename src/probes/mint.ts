@@ -27,6 +27,8 @@ export interface Minting {
   readonly skipped: { readonly edge: string; readonly location: Location; readonly reason: string }[];
 }
 
+const MAX_ID_WORDS = 5;
+
 /** The patterns of the calls that tracing does not know, by their place and tool. */
 function unknownCalls({ tree, settings }: Inquiry): Map<string, Pattern[]> {
   const calls = new Map<string, Pattern[]>();
@@ -72,13 +74,10 @@ function draft({ name, match, example }: Pattern, ruling: Ruling, verdict: Verdi
     date: currentDate(),
     argument: oneLine(verdict.argument),
   };
+  const words = name.toLowerCase().match(/[a-z\d]{1,24}/g) ?? [];
   const digest = createHash("sha256").update(JSON.stringify(match)).digest("hex").slice(0, 6);
   return {
-    id: `${name
-      .toLowerCase()
-      .replaceAll(/[^a-z\d]+/g, "-")
-      .replace(/^-/, "")
-      .slice(0, 48)}-${digest}`,
+    id: [...words.slice(0, MAX_ID_WORDS), digest].join("-"),
     probe: {
       version: PROBE_VERSION,
       revision: 1,
@@ -104,7 +103,7 @@ export function draftProbes(inquiry: Inquiry, edges: ReadonlySet<Edge>, reposito
     if (typeof subjects === "string") return subjects;
     const found = subjects.map((check) => calls.get(`${formatLocation(placeOf(check, edge))} ${check.tool}`) ?? []);
     if (found.length === 0 || found.some(({ length }) => length === 0))
-      return "a probe needs an outside program or action, called without a secret";
+      return "a probe needs an outside program or action, called with no script to run and no secret";
     const drafts = new Map(
       found
         .flat()

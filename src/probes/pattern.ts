@@ -1,6 +1,6 @@
 import { withoutWorkspace } from "../audit/runtime-text.ts";
 import type { ActionWork } from "../ci/pipeline.ts";
-import { secretsIn } from "../judge/passages.ts";
+import { DATA_FILE, secretsIn } from "../judge/passages.ts";
 import { maskSecrets } from "../secrets.ts";
 import { quoteForShell } from "../trace/arguments.ts";
 import type { Call } from "../trace/call.ts";
@@ -29,6 +29,13 @@ const withStandIns = (text: string, standIn: string, quote = (part: string) => p
   knownParts(text)
     .map((part) => (part === "" && !isKnown(text) ? "" : quote(withoutWorkspace(part))))
     .join(standIn);
+
+/** `lua check.lua` may run its operand, and would then say nothing of the next script. */
+function mayRunFile(call: Call): boolean {
+  const [first = ""] = call.args.filter((word) => !/^(-|(run|exec|eval)$)/.test(word));
+  const isFile = call.kind(first) === "file" || /^[^*]*\w\.[a-z]\w*$/i.test(first);
+  return isFile && !DATA_FILE.test(first);
+}
 
 function commandPattern(call: Call): Pattern {
   const { program, args } = call;
@@ -59,7 +66,7 @@ export function patternOf({ fate }: Check, call: Call, work: ActionWork | undefi
   const reason = fate.outcome === "untraced" ? fate.doubt.code : undefined;
   const isInstalled = reason === "outside-repository" && /^\/(usr|opt)\//.test(call.argv[0] ?? "");
   if (reason !== "unknown-action" && reason !== "unknown-command" && !isInstalled) return undefined;
-  if (!PLAIN_NAME.test(work?.name ?? call.program)) return undefined;
+  if (!PLAIN_NAME.test(work?.name ?? call.program) || mayRunFile(call)) return undefined;
   const pattern = work ? actionPattern(call, work) : commandPattern(call);
   const { example } = pattern;
   const text =

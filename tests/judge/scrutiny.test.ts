@@ -117,3 +117,9 @@ test("a model that cannot tell leaves the edge as it was", () => {
   expect(after.edges).toEqual(before.edges);
   expect(after.judge.undecided).toMatchObject([{ reason: "the model cannot tell: No idea." }]);
 });
+
+test("on a line with a lost check, the producer must name the command that can fail", () => {
+  const text = workflow("pytest || true; acme lint");
+  expect(hear(text, { producer: "acme and pytest" }).edge.class).toBe("unknown");
+  expect(hear(text, { producer: "the status of acme" }).edge.class).toBe("anchored");
+});

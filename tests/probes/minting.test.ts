@@ -66,8 +66,10 @@ test.for([
   [workflow("acme lint"), { class: "unknown" }, "cannot tell"],
   [workflow("acme lint || true"), { class: "not_a_check" }, "a failure is lost here"],
   [workflow("perl check.pl"), {}, "needs an outside program or action"],
+  [workflow("fennel check.fnl"), {}, "no script to run"],
+  [workflow("acme run --quiet check.pl"), {}, "no script to run"],
   [workflow("./generated.sh"), {}, "needs an outside program or action"],
-  [workflow("acme lint --token plum-pudding"), {}, "without a secret"],
+  [workflow("acme lint --token plum-pudding"), {}, "no secret"],
   [
     `${workflow("acme ${{ matrix.task }}")}    strategy: { matrix: { task: [lint, upload] } }\n`,
     {},
