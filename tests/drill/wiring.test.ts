@@ -19,6 +19,7 @@ test("a tool is met however it is started", async (context) => {
       sudo: ["shellcheck caught", "sudo apt-get install -y shellcheck && sudo -E xvfb-run shellcheck sub/*.sh"],
       venv: ["pytest caught", "python -m venv env && . env/bin/activate && pip install pytest && env/bin/pytest"],
       chore: ["pytest caught", "python scripts/generate.py && pytest"],
+      gopath: ["golangci-lint caught", "~/go/bin/golangci-lint run"],
       hooks: ["ruff caught", "pre-commit run --all-files"],
       fetched: ["ruff caught", "curl -fsSL https://example.com/install.sh | sh\nruff check"],
     },
@@ -33,7 +34,7 @@ test("a tool is met however it is started", async (context) => {
         "repos:\n  - repo: https://github.com/astral-sh/ruff-pre-commit\n    rev: v1\n    hooks: [{id: ruff}]\n",
       "build.gradle": "plugins { id 'java' }\n",
     },
-    { tool: "pytest mypy ruff eslint tsc jest rspec gradle shellcheck".split(" ") },
+    { tool: "pytest mypy ruff eslint tsc jest rspec gradle golangci-lint shellcheck".split(" ") },
     ["python3"],
   );
   expect({ ...seen, wrapper: seen.wrapper?.split(", ")[0] }).toEqual(expected);
@@ -48,6 +49,7 @@ test("only the drilled call fails, and it fails every time", async (context) => 
       listed: ["pytest missed, pytest caught", "set +e\nfor m in $(ls -d */); do pytest $m; done"],
       temporary: ["ruff missed, ruff caught", "a=$(mktemp)\nb=$(mktemp)\nruff check $a || true\nruff check $b"],
       commit: ["pytest caught", "pytest --since $(git rev-parse HEAD)"],
+      single: ["pytest inconclusive, pytest caught", "set +e\nfor m in $(ls -d a*/ | head -1); do pytest $m; done"],
       retry: ["pytest caught", "pytest || pytest"],
       others: ["ruff missed, mypy caught", "ruff check || true; mypy ."],
       earlier: ["pytest caught, pytest missed", "pytest", "pytest || true"],
@@ -160,6 +162,7 @@ test("what cannot be shown is inconclusive, with the cause", async (context) => 
     context,
     {
       red: ["", "pytest; cat /no/such/file"],
+      packages: ["", "python run.py"],
       unreached: ["", "if [ -e /no/such/file ]; then pytest; fi"],
       off: ["", { if: false, run: "pytest" }],
       secret: ["", { run: "pytest", env: { KEY: "${{ secrets.KEY }}" } }],
@@ -170,11 +173,12 @@ test("what cannot be shown is inconclusive, with the cause", async (context) => 
       batch: ["", { run: "pytest", shell: "cmd" }],
       output: ["", "pytest | tee log\n! grep -q FAILED log"],
     },
-    {},
+    { "run.py": 'import subprocess\nimport absent\nsubprocess.run(["pytest"], check=True)\n' },
     { timeLimit: 2, jobs: 1, tool: ["pytest", "golangci-lint"] },
   );
   expect(drills.map(({ job, result, reason }) => `${job}: ${result}, ${reason}`)).toEqual([
     "red: inconclusive, the step is red with nothing wrong",
+    "packages: inconclusive, the step needs dependencies that are not installed",
     "unreached: inconclusive, the step never reached `pytest`",
     "off: inconclusive, `false` switches it off",
     "secret: inconclusive, the step needs the secret `KEY`",

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import { orUndefined } from "../../repo/repo.ts";
+import { HOME } from "../../sandbox/index.ts";
 import { quoteForShell } from "../../trace/arguments.ts";
 import { COMMITTED_LAUNCHERS } from "../../trace/dispatch.ts";
 import type { LegRun } from "../../trace/pipeline/leg.ts";
 import { findAction } from "../../trace/tools/lookup.ts";
 import type { Check } from "../../trace/trace.ts";
-import { isKnown } from "../../trace/value.ts";
+import { display, isKnown } from "../../trace/value.ts";
 import { resolvePath, WORKSPACE_ROOT } from "../../trace/workspace.ts";
 import { COMMIT } from "../bench/history.ts";
 import type { Bench } from "../bench/index.ts";
@@ -31,16 +32,23 @@ const checksOf = ({ steps }: LegRun): Check[] => steps.runs.flatMap(({ trace }) 
 export const placesOfTests = (leg: LegRun): Set<string> =>
   new Set(checksOf(leg).flatMap((check) => placeOfTest(check) ?? []));
 
-/** The programs that checks start by a path where the job would have built or installed them, or a wrapper would fetch them. */
-function programsByPath(leg: LegRun): Set<string> {
-  return new Set(
-    checksOf(leg).flatMap(({ argv, chain, cwd, basis }) =>
-      [argv[0] ?? "", chain.at(-1)?.label.split(" ")[0] ?? ""]
-        .filter((word) => basis !== "opaque" && /^[\w./+-]*\/[\w.+-]+$/.test(word) && isKnown(cwd))
-        .map((word) => resolvePath(cwd, word)),
-    ),
-  );
+/** Where in the sandbox a command's first word leads, if it is a path. An unknown `bin` is most often Go's. */
+function placeOfProgram(word: string, cwd: string): string | undefined {
+  const path = display(word)
+    .replace(/^…\/bin\//, `${HOME}/go/bin/`)
+    .replace(/^\/?~\//, `${HOME}/`);
+  return /^[\w./+-]*\/[\w.+-]+$/.test(path) && isKnown(cwd) ? resolvePath(cwd, path) : undefined;
 }
+
+/** The programs that checks start by a path, where the job would have built, installed or fetched them. */
+const programsByPath = (leg: LegRun): Set<string> =>
+  new Set(
+    checksOf(leg)
+      .filter(({ basis }) => basis !== "opaque")
+      .flatMap(({ argv, chain, cwd }) =>
+        [argv[0], chain.at(-1)?.label.split(" ")[0]].flatMap((word = "") => placeOfProgram(word, cwd) ?? []),
+      ),
+  );
 
 /** Bash that readies the throwaway tree for this job, with `edits` committed as a change would be. */
 export function checkoutCommands({ repo, hasHistory }: Bench, leg: LegRun, edits: readonly string[]): string[] {

@@ -4,6 +4,7 @@ import type { Check } from "../../trace/trace.ts";
 import type { Bench } from "../bench/index.ts";
 import type { Played } from "./walk.ts";
 import { type Encounter, encounterOf } from "../stand-ins/encounters.ts";
+import { MISSING_PACKAGE } from "../stand-ins/supporting.ts";
 import { firstScene, isDrilled, type Scene, type Setting } from "./scene.ts";
 import { runScene, type Take } from "./take.ts";
 
@@ -77,7 +78,10 @@ export function whyNotClean({ scene, take }: CleanRun): string | undefined {
     ...take.missing,
     ...(failed.work?.interpreter.language === "powershell" && failed.ending?.status === 127 ? ["pwsh"] : []),
   ];
-  return missing.length > 0
-    ? `the step needs ${listOf(missing.map(code))}, which ${missing.length > 1 ? "are" : "is"} not installed`
-    : "the step is red with nothing wrong";
+  if (missing.length > 0)
+    return `the step needs ${listOf(missing.map(code))}, which ${missing.length > 1 ? "are" : "is"} not installed`;
+  const lacksPackage = new RegExp(`${MISSING_PACKAGE}|offline mode|network was disabled`).test(
+    take.output.slice(take.output.lastIndexOf("\n== ") + 1),
+  );
+  return lacksPackage ? "the step needs dependencies that are not installed" : "the step is red with nothing wrong";
 }

@@ -36,6 +36,8 @@ const OFFLINE_VARIABLES = {
   GOPROXY: "off",
   CARGO_NET_OFFLINE: "true",
   UV_OFFLINE: "1",
+  // nox then takes the stand-in, and not a uv of its own.
+  UV: "uv",
   TOX_SKIP_ENV_INSTALL: "true",
   TOX_OVERRIDE: "testenv.allowlist_externals=*;testenv.pass_env+=PYTHONPATH",
 };

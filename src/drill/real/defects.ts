@@ -104,8 +104,12 @@ const RECIPES: Readonly<Record<string, Recipe>> = {
   "format cargo|rustfmt": inSources(["rust"], ["bad formatting", '\nconst   _ : &str   =   "groundwire drill" ;\n']),
 };
 
-export const recipeFor = ({ kind, tool }: Pick<Check, "kind" | "tool">): Recipe | undefined =>
-  Object.entries(RECIPES).find(([key]) => {
-    const [kinds = "", tools = ""] = key.split(" ");
-    return kinds.split("|").includes(kind) && tools.split("|").includes(tool);
-  })?.[1];
+/** TypeScript's checkers read JavaScript too where a project sets `checkJs`. */
+export function recipeFor({ kind, tool }: Check, checksJavaScript: boolean): Recipe | undefined {
+  const [, recipe] =
+    Object.entries(RECIPES).find(([key]) => {
+      const [kinds = "", tools = ""] = key.split(" ");
+      return kinds.split("|").includes(kind) && tools.split("|").includes(tool);
+    }) ?? [];
+  return checksJavaScript && recipe?.languages.includes("typescript") ? { ...recipe, languages: SCRIPTS } : recipe;
+}

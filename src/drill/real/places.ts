@@ -26,7 +26,7 @@ const LANGUAGES: Record<Language, { source: RegExp; test: RegExp; testText: RegE
   },
   javascript: { source: /\.[cm]?jsx?$/, test: SCRIPT_TEST, testText: /\b(it|test)\b[.(]/, manifest: "package.json" },
   typescript: {
-    source: /(?<!\.d)\.[cm]?tsx?$/,
+    source: /(?<![.-]d)\.[cm]?tsx?$/,
     test: SCRIPT_TEST,
     testText: /\b(it|test)\b[.(]/,
     manifest: "package.json",
@@ -101,7 +101,10 @@ const namedPaths = ({ argv }: Check, base: string): string[] =>
 
 /** Where to plant for a check that runs in `base`. Undefined if no defect is known for its tool. */
 export function plantsFor({ entries }: Bench, check: Check, base: string): Plant[] | undefined {
-  const recipe = recipeFor(check);
+  const checksJavaScript = [...entries.values()].some(
+    ({ path, content }) => /(^|\/)[tj]sconfig[^/]*\.json$/.test(path) && /"checkJs":\s*true/.test(content.toString()),
+  );
+  const recipe = recipeFor(check, checksJavaScript);
   if (!recipe) return undefined;
   const files = [...entries.values()].flatMap((entry): Candidate | [] => {
     const language = recipe.languages.find((name) => LANGUAGES[name].source.test(entry.path));

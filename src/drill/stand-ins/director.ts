@@ -39,11 +39,9 @@ const PASS = "exit 0";
 const STEP_ASIDE = `GROUNDWIRE_PYTHON=$$ PYTHONPATH=\${PYTHONPATH:+$PYTHONPATH:}${STAND_INS} exec "\${real[@]}"`;
 const WORK = `GROUNDWIRE_IN_TOOL=1 PATH=\${PATH//"${STAND_INS}:"} "\${real[@]}"`;
 
-/** What keeps a runner from installing anything, where no variable can be set for the whole job. */
-const NO_INSTALL = new Map([
-  ["nox", "real+=(--no-venv --no-install); "],
-  ["pnpm", "export npm_config_manage_package_manager_versions=false npm_config_verify_deps_before_run=false; "],
-]);
+/** pnpm would fetch the version that the project names, and install before a script. npm warns of these settings. */
+const PNPM_OFFLINE =
+  "export npm_config_manage_package_manager_versions=false npm_config_verify_deps_before_run=false; ";
 
 const GIT_ASSERTION = /^git (\S+ \S+ )?(diff\S*|grep)\b/;
 /** Temporary names and the id of the throwaway commit differ from run to run, so they are known by their order. */
@@ -96,8 +94,8 @@ export class Director {
     if (support === "pass") return PASS;
     if (typeof support === "object") return support.commands;
     if (found === "") this.missing.add(name);
-    const settings = NO_INSTALL.get(reading.call.program) ?? "";
-    return support === "work" ? this.watched(encounter, WORK) : settings + STEP_ASIDE;
+    if (support === "step-aside") return (name === "pnpm" ? PNPM_OFFLINE : "") + STEP_ASIDE;
+    return this.watched(encounter, WORK, support === "build" ? "0" : "status");
   }
 
   private numberOf(word: string): number {

@@ -59,8 +59,9 @@ const distinct = (encounters: readonly Encounter[]): Encounter[] =>
 /** Checks that read alike, such as the turns of a loop, are paired with the calls in order, or else first and last. */
 function inTurn(traced: Check, twins: readonly Check[], runs: readonly Encounter[]): Encounter | undefined {
   const turn = twins.findIndex(({ key }) => key === traced.key);
-  if (turn <= 0 || twins.length === runs.length) return runs[Math.max(turn, 0)];
-  return turn === twins.length - 1 ? runs.at(-1) : undefined;
+  if (twins.length < 2 || twins.length === runs.length) return runs[Math.max(turn, 0)];
+  if (turn === twins.length - 1) return runs.at(-1);
+  return turn === 0 && runs.length > 1 ? runs[0] : undefined;
 }
 
 /** The call that is the traced check. `all` are the checks of its step: a call belongs to the one that says most about it. */

@@ -22,6 +22,8 @@ export interface Reading {
   readonly activities: readonly Activity[];
   readonly handed: readonly Handed[];
   readonly handsOnChecks: boolean;
+  /** It is a module that an interpreter runs, so the interpreter may be installed without it. */
+  readonly isHosted?: boolean;
   /** Whether it fails whenever something that it hands on does. */
   readonly isTransparent: boolean;
 }
@@ -92,7 +94,7 @@ export function readCall(files: Workspace, argv: readonly string[], cwd: string,
   const own = call.args.slice(0, call.args.length - (last?.call.args.length ?? 0));
   const isHosted = HOSTS.test(withoutVersion(call.program)) && !own.some((arg) => INLINE_PROGRAM.test(arg));
   if (isHosted && checks.length === 0 && last && !last.shell && last.call.at === COMMAND_LINE)
-    return readCall(files, last.call.argv, last.call.cwd, last.call.env);
+    return { ...readCall(files, last.call.argv, last.call.cwd, last.call.env), isHosted };
   const kept = new Set(gatingKeys(trace.checks));
   return {
     call,

@@ -12,8 +12,9 @@ import type { Reading } from "./reading.ts";
  * - `pass`: exits with 0.
  * - `step-aside`: starts the real program, whose own commands meet stand-ins in their turn.
  * - `work`: starts the real tool, with real programs below it.
+ * - `build`: the same for what it makes, and passes whatever it finds.
  */
-export type Support = "pass" | "step-aside" | "work" | { readonly commands: string };
+export type Support = "pass" | "step-aside" | "work" | "build" | { readonly commands: string };
 
 /** Look-ups and chores that would still reach for the network or a daemon. */
 const REMOTE = /^(gh|docker|podman|mvnw?|gradlew?|git (-\S+ \S+ )*(fetch|pull|push|ls-remote|lfs))( |$)/;
@@ -23,14 +24,19 @@ const ENVIRONMENT_MAKER =
 
 const INTERPRETER = /^(python[\d.]*|node|ruby)$/;
 
+/** What Python, Node and Ruby say, as a pattern for both JavaScript and bash. */
+export const MISSING_PACKAGE = "No module named|Cannot find (module|package)|cannot load such file|Could not find gem";
+
 /** A script that checks nothing runs, and passes all the same if it lacks a package that an installer would have brought. */
 const CHORE = `errors=/tmp/errors-$$; (GROUNDWIRE_PYTHON=$BASHPID exec "\${real[@]}") 2> $errors; status=$?; errors=$(< $errors)
-[[ $errors =~ No\\ module\\ named|Cannot\\ find\\ (module|package)|cannot\\ load\\ such\\ file ]] && exit 0
+missing='${MISSING_PACKAGE}'; [[ $errors =~ $missing ]] && exit 0
 printf %s "\${errors:+$errors$'\\n'}" >&2; exit $status`;
 
 /** Whether a real tool may need what this check makes. `go` and `cargo` build what they need themselves. */
-export const feedsTools = ({ kind, tool, basis }: Check): boolean =>
-  basis === "run" || tool === "tsc" || (kind === "compile" && tool !== "go" && tool !== "cargo");
+export const feedsTools = ({ kind, tool, basis, argv }: Check): boolean =>
+  basis === "run" ||
+  (tool === "tsc" && !argv.includes("--noEmit")) ||
+  (kind === "compile" && tool !== "go" && tool !== "cargo");
 
 /** Makes a virtual environment of stand-ins, so that the job can activate it and start its programs by path. */
 function makingEnvironment({ program, args }: Call, line: string): Support | undefined {
@@ -43,7 +49,7 @@ function makingEnvironment({ program, args }: Call, line: string): Support | und
 
 /** `found` is the path of the real program, or empty. `isReal` is true in a drill with real tools. */
 export function supportFor(reading: Reading, found: string, isReal: boolean): Support {
-  const { call, checks, activities, handed, handsOnChecks } = reading;
+  const { call, checks, activities, handed, handsOnChecks, isHosted } = reading;
   const { program, argv, args } = call;
   const isInstalled = found !== "";
   const launch = launching(reading, isInstalled);
@@ -54,15 +60,18 @@ export function supportFor(reading: Reading, found: string, isReal: boolean): Su
   if (RUNNERS.has(program) && (handsOnChecks || skipsTask)) return "step-aside";
   if (program === "curl") return { commands: `${httpStatus(argv, 200)}exit 0` };
   if (known.length > 0) {
-    const isNeeded = known.some((check) => feedsTools(check) || check.basis === "assertion");
-    return isReal && isInstalled && isNeeded ? "work" : "pass";
+    if (!isReal || !isInstalled) return "pass";
+    if (known.some(({ basis }) => basis === "assertion")) return "work";
+    return known.some(feedsTools) ? "build" : "pass";
   }
   const line = [program, ...args].join(" ");
   if (REMOTE.test(line)) return "pass";
   const environment = makingEnvironment(call, line);
   if (environment) return environment;
   const isChore =
-    checks.length === 0 && INTERPRETER.test(program) && activities.every(({ role }) => role === "bookkeeping");
+    checks.length === 0 &&
+    (isHosted || INTERPRETER.test(program)) &&
+    activities.every(({ role }) => role === "bookkeeping");
   if (isChore && isInstalled && !isReal) return { commands: CHORE };
   if (checks.length > 0 || handed.length > 0) return "step-aside";
 
