@@ -51,6 +51,7 @@ await Promise.all([
     input: "src/cli/bin.ts",
     output: { file: join(outdir, "groundwire.cjs"), format: "cjs", banner: "#!/usr/bin/env node" },
   }),
+  build({ ...common, input: "src/cli/thread-bin.ts", output: { file: join(outdir, "thread-bin.cjs"), format: "cjs" } }),
   build({ ...common, input: "src/code-cache.ts", output: { file: loader } }),
 ]);
 chmodSync(join(outdir, "groundwire.cjs"), 0o755);

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setEnvironmentData } from "node:worker_threads";
 import { fetchShallow } from "../fleet/cache.ts";
 import { FLEET_FORMATS } from "../fleet/formats.ts";
 import { auditEach, type Outcome } from "../fleet/index.ts";
@@ -8,6 +9,7 @@ import { clip, inert } from "../report/terminal.ts";
 import { takeShard } from "../shard.ts";
 import type { AuditFlags } from "./audit.ts";
 import { complain, openStream, terminalFor } from "./output.ts";
+import { IN_COMMAND } from "./tuning.ts";
 
 const CLEAR_LINE = "\r\u001b[K";
 
@@ -45,6 +47,7 @@ export async function fetchAlone(url: string, { rev, timeLimit = DEFAULT_TIME_LI
 }
 
 export async function auditMany(all: readonly string[], flags: AuditFlags): Promise<number> {
+  setEnvironmentData(IN_COMMAND, true);
   const { format, output } = flags;
   const render = FLEET_FORMATS[format];
   if (!render)

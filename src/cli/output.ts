@@ -56,7 +56,7 @@ function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
 
 export function deliver(text: string, file: string | undefined, flag: "w" | "a" = "w"): void {
   if (file === undefined) {
-    if (process.stdout.listenerCount("error") === 0) process.stdout.on("error", ignoreClosedPipe);
+    if (process.stdout.listenerCount("error", ignoreClosedPipe) === 0) process.stdout.on("error", ignoreClosedPipe);
     process.stdout.write(text);
     return;
   }

@@ -30,7 +30,7 @@ export async function* auditEach(
   { jobs = Math.min(availableParallelism(), MAX_DEFAULT_THREADS), timeLimit = DEFAULT_TIME_LIMIT }: FleetLimits,
 ): AsyncGenerator<Outcome> {
   const limits = { most: jobs, seconds: timeLimit, megabytes: HEAP_MB };
-  const threads = new Threads<Job, Result>(packageFile("dist", "audit-thread.cjs"), limits);
+  const threads = new Threads<Job, Result>(packageFile("dist", "thread-bin.cjs"), limits);
   const fetches = pLimit(FETCHES_AT_ONCE);
   const stop = new AbortController();
   setMaxListeners(0, stop.signal);

@@ -1,11 +1,11 @@
 import type { Data } from "../../repo/data.ts";
 import { orUndefined, type Repo } from "../../repo/repo.ts";
-import { sourceAt } from "../../repo/source.ts";
+import { formatLocation, sourceAt } from "../../repo/source.ts";
 import { quoteForShell } from "../../trace/arguments.ts";
 import { skipping } from "../../trace/trace.ts";
 import { StepTracer } from "../../trace/tracer.ts";
 import { Workspace } from "../../trace/workspace.ts";
-import { distinctLocations, plainLocation, spanHolds, wholeFile } from "../locations.ts";
+import { plainLocation, wholeFile } from "../locations.ts";
 import type { Edge, Span } from "../report.ts";
 import { reportCheck } from "../sightings.ts";
 import { code, listOf } from "../wording.ts";
@@ -75,9 +75,12 @@ function declaredTasks(repo: Repo): Task[] {
 /** Declared tasks and hooks that hold a check and that no CI step reaches. */
 export function scriptEdges(repo: Repo, steps: readonly TracedStep[], ids: Ids): Edge[] {
   const reported = steps.flatMap(({ edge }) => edge.checks);
-  const reached = distinctLocations(reported.flatMap(({ chain }) => chain.slice(1)));
+  const reached = new Set(reported.flatMap(({ chain }) => chain.slice(1)).map(formatLocation));
   const inCi = new Set(reported.map(({ tool, kind }) => `${tool} ${kind}`));
-  const unreached = declaredTasks(repo).filter(({ location }) => !reached.some((at) => spanHolds(location, at)));
+  const unreached = declaredTasks(repo).filter(({ location: { path, line: first, endLine } }) => {
+    for (let line = first; line <= endLine; line++) if (reached.has(formatLocation({ path, line }))) return false;
+    return true;
+  });
   return unreached.slice(0, MAX_TASKS).flatMap(({ name, command, location }): Edge[] => {
     const interpreter = { language: "shell", dialect: "bash", errexit: true } as const;
     const trace = new StepTracer(new Workspace(repo), "linux", () => false).trace({

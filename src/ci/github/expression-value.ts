@@ -3,20 +3,22 @@ import { derivedFrom, equals, isKnown, type Truth, Unknown } from "../../trace/v
 
 /** An object. Names are case-insensitive. `others` answers for the names that are not listed. */
 export class Dictionary {
-  private readonly byName = new Map<string, Value>();
+  private byName: Map<string, Value> | undefined;
 
   constructor(
     readonly entries: readonly (readonly [string, Value])[],
     private readonly others: Value | ((name: string) => Value) = null,
-  ) {
-    for (const [name, value] of entries) this.byName.set(name.toLowerCase(), value);
-  }
+  ) {}
 
   get isComplete(): boolean {
     return this.others === null || typeof this.others === "function";
   }
 
   get(name: string): Value {
+    if (!this.byName) {
+      this.byName = new Map();
+      for (const [own, value] of this.entries) this.byName.set(own.toLowerCase(), value);
+    }
     const value = this.byName.get(name.toLowerCase());
     if (value !== undefined) return value;
     return typeof this.others === "function" ? this.others(name) : this.others;

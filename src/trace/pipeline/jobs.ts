@@ -1,3 +1,4 @@
+import { weaklyMemoised } from "../../collections.ts";
 import type { Decision, Finished, Job, JobState, StepState } from "../../ci/pipeline.ts";
 import { type Fate, type Loss, untraced } from "../fate.ts";
 import { either, Unknown } from "../value.ts";
@@ -6,6 +7,13 @@ import { LegRun, type Stage } from "./leg.ts";
 import type { JobRun } from "./observation.ts";
 import { allFailed, whyNever, withOpenOutputs } from "./skips.ts";
 import type { Raised } from "./steps.ts";
+
+/** Jobs that may or may not run are taken to have run, so that only a change can make a later one fail. */
+const asHavingRun = weaklyMemoised((usual: Finished): Finished => ({
+  ...usual,
+  outcome: usual.outcome ?? "success",
+  conclusion: usual.conclusion ?? "success",
+}));
 
 const SKIPPED: Finished = { outcome: "skipped", conclusion: "skipped", outputs: new Map() };
 
@@ -93,10 +101,9 @@ export class JobsRun {
     const results = new Map<string, Finished>([[changed.id, result]]);
     const failedAbove = new Set(result.conclusion === "failure" ? [changed.id] : []);
     const ends: ReturnType<JobsRun["replay"]> = new Map();
-    // Jobs that may or may not run are taken to have run, so that only the change can make a later one fail.
     const resultOf = (id: string): Finished | undefined => {
       const usual = results.get(id) ?? this.results.get(id);
-      return usual && { ...usual, outcome: usual.outcome ?? "success", conclusion: usual.conclusion ?? "success" };
+      return usual && asHavingRun(usual);
     };
     for (const { job } of this.records) {
       if (!job.needs.some((id) => results.has(id))) continue;

@@ -41,10 +41,9 @@ export class Ledger {
   }
 
   /** Adds a check that only shows when something else fails. */
-  add(step: Step, run: JobRun, check: Check): void {
+  add(site: StepSite, run: JobRun, check: Check): void {
     this.afterwards.push(() => {
-      const site = step.sites.at(-1);
-      const observations = site ? this.entry(site).observations : [];
+      const { observations } = this.entry(site);
       if (
         observations.some(({ checks }) =>
           checks.some(({ basis, fate }) => basis === "relay" && fate.outcome === "gates"),

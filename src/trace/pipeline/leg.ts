@@ -78,7 +78,7 @@ export class LegRun {
       basis: "relay",
     });
     for (const check of via(relay, site.at, site.title).checks)
-      this.stage.ledger.add(step, this.run, this.inPipeline(check));
+      this.stage.ledger.add(site, this.run, this.inPipeline(check));
   }
 
   /** Writes what each step does into the ledger. With `never`, this job is one that no trigger starts. */

@@ -1,6 +1,13 @@
-import type { Job } from "../../ci/pipeline.ts";
+import type { Job, StepSite } from "../../ci/pipeline.ts";
 import { failedJob, type JobRecord, type JobsRun } from "./jobs.ts";
 import type { JobRun, SummaryFault } from "./observation.ts";
+
+/** What a job does when an earlier one has failed. */
+interface Reaction {
+  readonly isSkipped: boolean;
+  /** The step that then fails. */
+  readonly raisedAt: readonly StepSite[] | undefined;
+}
 
 const tracesOf = ({ legs }: JobRecord) => legs.flatMap((leg) => leg.steps.runs.map(({ trace }) => trace));
 
@@ -53,37 +60,37 @@ export function examineSummaries(run: JobsRun, noteRelayed: (job: Job, by: JobRu
   if (mayRelay.size === 0) return inner;
 
   const fallible = records.filter(canFail).map(({ job }) => job);
-  const outcomes = new Map(
-    records.flatMap(({ job }) => {
-      const usual = run.results.get(job.id);
-      const isNeeded = records.some((record) => record.job.needs.includes(job.id));
-      return usual && isNeeded && usual.outcome !== "skipped"
-        ? [[job, run.replay(job, failedJob(usual), (other) => mayRelay.has(other))] as const]
-        : [];
-    }),
-  );
-  for (const ends of outcomes.values())
-    for (const { raised } of ends.values()) if (raised?.isCertain) raised.leg.noteRelay(raised.step);
+  const needed = new Set(records.flatMap(({ job }) => job.needs));
+  const outcomes = new Map<Job, Map<Job, Reaction>>();
+  for (const { job } of records) {
+    const usual = run.results.get(job.id);
+    if (!usual || !needed.has(job.id) || usual.outcome === "skipped") continue;
+    const reactions = new Map<Job, Reaction>();
+    for (const [later, { decision, raised }] of run.replay(job, failedJob(usual), (other) => mayRelay.has(other))) {
+      if (raised?.isCertain) raised.leg.noteRelay(raised.step);
+      reactions.set(later, { isSkipped: decision.holds === false, raisedAt: raised?.step.sites });
+    }
+    outcomes.set(job, reactions);
+  }
 
-  const summaries = candidates.filter(
-    (record) => record.decision.holds !== false && !records.some(({ job }) => job.needs.includes(record.job.id)),
-  );
+  const summaries = candidates.filter((record) => record.decision.holds !== false && !needed.has(record.job.id));
   const faults = summaries.flatMap((record): SummaryFault[] => {
     const { job: summary, legs } = record;
     const twins = candidates
       .filter((other) => other === record || other.decision.holds === false)
       .map(({ job }) => job);
-    const raisedBy = (job: Job) => twins.map((twin) => outcomes.get(job)?.get(twin)?.raised).find(Boolean);
+    const raisedBy = (job: Job) => twins.map((twin) => outcomes.get(job)?.get(twin)?.raisedAt).find(Boolean);
     const readsResults = tracesOf(record).some(
       ({ checks, status }) => status === 0 && checks.some(({ tool }) => !/alls-green/.test(tool)),
     );
-    const isSkippedBy = (job: Job): boolean => outcomes.get(job)?.get(summary)?.decision.holds === false;
+    const isSkippedBy = (job: Job): boolean => outcomes.get(job)?.get(summary)?.isSkipped === true;
     const isRelayed = (job: Job): boolean => raisedBy(job) !== undefined || (readsResults && !isSkippedBy(job));
     const relay = fallible.map(raisedBy).find(Boolean);
     const [first] = legs;
     const steps = first?.steps.runs ?? [];
-    const site = (relay?.step ?? steps.findLast(({ work }) => work?.kind !== "action")?.step ?? steps.at(-1)?.step)
-      ?.sites[0];
+    const site = (
+      relay ?? (steps.findLast(({ work }) => work?.kind !== "action")?.step ?? steps.at(-1)?.step)?.sites
+    )?.[0];
     if (!first || !site) return [];
 
     const above = ancestorsOf(summary, records);

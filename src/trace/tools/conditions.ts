@@ -1,4 +1,5 @@
 import type { Condition, Term } from "../../catalog/entry.ts";
+import { memoised } from "../../collections.ts";
 import type { Location } from "../../repo/source.ts";
 import { isKnown, type Truth } from "../value.ts";
 import { matchesPattern } from "./patterns.ts";
@@ -25,12 +26,12 @@ export interface Answer {
   readonly by?: Setting;
 }
 
-export function parseTerm(term: Term): { subject: string; pattern?: string } {
+export const parseTerm = memoised((term: Term): { subject: string; pattern?: string } => {
   const [, subject, pattern] = /^(arg|path):(.*)/.exec(term) ?? [];
   if (subject) return { subject, pattern };
   const equals = term.indexOf("=");
   return equals < 0 ? { subject: term } : { subject: term.slice(0, equals), pattern: term.slice(equals + 1) };
-}
+});
 
 const OFF = new Set(["", "false", "0", "0.0", "no", "off", "none"]);
 

@@ -1,7 +1,8 @@
 import type { Tool } from "../../catalog/entry.ts";
+import { weaklyMemoised } from "../../collections.ts";
 import type { Data } from "../../repo/data.ts";
 import { orUndefined } from "../../repo/repo.ts";
-import { baseName } from "../../repo/tree.ts";
+import { baseName, childPath } from "../../repo/tree.ts";
 import type { Call } from "../call.ts";
 import { resolvePath } from "../workspace.ts";
 import { namesIn } from "./patterns.ts";
@@ -15,11 +16,12 @@ export interface ConfigPlace {
 }
 
 /** Where a tool looks for its settings, in the order in which it prefers them. */
-export const configPlaces = (entry: Tool): ConfigPlace[] =>
+export const configPlaces = weaklyMemoised((entry: Tool): readonly ConfigPlace[] =>
   namesIn(entry.config).map((place) => {
     const [file = "", table] = place.split("#");
     return { file, table: table?.split(".") ?? [] };
-  });
+  }),
+);
 
 /** The configuration that one call reads. */
 export interface Config {
@@ -48,14 +50,16 @@ export function findConfig(call: Call, entry: Tool, named: string | undefined): 
     return configAt(call, call.resolve(named), like?.table ?? []);
   }
   if (named !== undefined && call.kind(named) !== "folder") return configAt(call, call.resolve(named), []);
-  const start = call.resolve(named ?? ".");
-  for (let folder = start; call.repoPath(folder) !== undefined; folder = resolvePath(folder, "..")) {
-    for (const { file, table } of places) {
-      const path = `${folder}/${file}`;
-      if (call.kind(path) !== "file") continue;
-      const config = configAt(call, path, table);
+  const { repo } = call;
+  for (let folder = call.resolve(named ?? "."); ; folder = resolvePath(folder, "..")) {
+    const inRepo = call.repoPath(folder);
+    if (inRepo === undefined) return undefined;
+    const present = repo.remember(places, inRepo, () =>
+      places.filter(({ file }) => repo.kind(childPath(inRepo, file)) === "file"),
+    );
+    for (const { file, table } of present) {
+      const config = configAt(call, `${folder}/${file}`, table);
       if (table.length === 0 || config.read(table.at(-1))) return config;
     }
   }
-  return undefined;
 }

@@ -111,14 +111,15 @@ export class ToolFacts implements Facts {
 
   private flag(name: string): Setting[] {
     this.sources ??= [...this.flagsFromElsewhere(), { args: this.args, at: this.call.at, where: "" }];
-    return this.sources.flatMap(({ args, at, where }) =>
-      args.flags
-        .filter(([flag]) => flag === name)
-        .map(([, value]) => {
-          const written = value === undefined ? name : `${name}${name.length > 2 ? "=" : " "}${display(value)}`;
-          return { value: value ?? "true", at, shown: `\`${written}\`${where}` };
-        }),
-    );
+    const settings: Setting[] = [];
+    for (const { args, at, where } of this.sources) {
+      for (const [flag, value] of args.flags) {
+        if (flag !== name) continue;
+        const written = value === undefined ? name : `${name}${name.length > 2 ? "=" : " "}${display(value)}`;
+        settings.push({ value: value ?? "true", at, shown: `\`${written}\`${where}` });
+      }
+    }
+    return settings;
   }
 
   private flagsFromElsewhere(): FlagSource[] {
