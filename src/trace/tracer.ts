@@ -25,6 +25,9 @@ const commandOf = (work: ScriptWork | ActionWork): unknown[] =>
     ? [work.script.text, ...Object.entries(work.interpreter)]
     : [work.version, ...[...work.inputs].flatMap(([name, { text }]) => [name, text])];
 
+/** Each caller copies the checks below it, so a call that is deeper than this is charged by its depth. */
+const USUAL_DEPTH = 12;
+
 /** Traces one step. */
 export class StepTracer implements Tracer {
   private readonly budget = new Budget();
@@ -58,7 +61,7 @@ export class StepTracer implements Tracer {
   }
 
   run(call: Call): Trace {
-    this.spend();
+    this.spend(Math.max(1, this.active.length - USUAL_DEPTH));
     const key = this.keyOf(call);
     if (this.active.some((outer) => outer.key === key && sameEnv(outer.env, call.env)))
       return placed(call.unknown("limit", `\`${call.program}\` calls itself without end`), call);

@@ -45,7 +45,7 @@ export function observe(repo: Repo, pipelines: readonly Pipeline[], isRequired: 
         repo,
         ledger,
         isRequired,
-        admit: () => budget-- > 0,
+        admit: (cost) => (budget -= cost) >= 0,
         isNeverStarted: (job) => jobs.get(identify(job))?.isStarted !== true,
         skipJob: (job, skip) => append(skipped, identify(job), skip),
         noteJob(job, run, isStarted, isTolerated) {

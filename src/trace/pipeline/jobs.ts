@@ -6,7 +6,7 @@ import { sameWrites } from "../writes.ts";
 import { LegRun, type Stage } from "./leg.ts";
 import type { JobRun } from "./observation.ts";
 import { allFailed, whyNever, withOpenOutputs } from "./skips.ts";
-import type { Raised } from "./steps.ts";
+import { CALL_COST, type Raised } from "./steps.ts";
 
 /** Jobs that may or may not run are taken to have run, so that only a change can make a later one fail. */
 const asHavingRun = weaklyMemoised((usual: Finished): Finished => ({
@@ -151,8 +151,9 @@ export class JobsRun {
           stage,
         ),
     );
+    if (caller.jobs.length > 0) stage.admit(legs.length * CALL_COST);
     const called = legs.flatMap(({ leg, run }) =>
-      leg.calls && stage.admit() ? new JobsRun(leg.calls.jobs, run, stage) : [],
+      leg.calls && stage.admit(CALL_COST) ? new JobsRun(leg.calls.jobs, run, stage) : [],
     );
     return { job, state, decision, legs, called };
   }

@@ -17,7 +17,7 @@ import { markVacuous } from "./vacuous.ts";
 export interface Stage {
   readonly repo: Repo;
   readonly ledger: Ledger;
-  admit(): boolean;
+  admit(cost: number): boolean;
   /** Whether branch rules require the status of this name. */
   isRequired(statusName: string): boolean;
   noteJob(job: Job, run: JobRun, isStarted: boolean, isTolerated: boolean): void;
@@ -61,7 +61,7 @@ export class LegRun {
     readonly run: JobRun,
     private readonly stage: Stage,
   ) {
-    this.shift = { leg, admit: () => stage.admit(), noteRelay: (step) => this.noteRelay(step) };
+    this.shift = { leg, admit: (cost) => stage.admit(cost), noteRelay: (step) => this.noteRelay(step) };
     this.steps = new StepsRun(leg.steps, START, new Workspace(stage.repo), this.shift);
   }
 

@@ -3,7 +3,7 @@ import type { Location } from "../../repo/source.ts";
 import { baseName } from "../../repo/tree.ts";
 import { assertion } from "../assertion.ts";
 import { Call } from "../call.ts";
-import { type Fate, lost, untraced } from "../fate.ts";
+import { type Doubt, type Fate, lost, untraced } from "../fate.ts";
 import { revised } from "../reviser.ts";
 import { allOf, type Check, NOTHING, type Trace, via } from "../trace.ts";
 import { StepTracer } from "../tracer.ts";
@@ -34,11 +34,22 @@ export interface Raised {
 /** What the steps of one leg share. */
 export interface Shift {
   readonly leg: Leg;
-  /** Counts a step against the pipeline's budget; false once that is spent. */
-  admit(): boolean;
+  /** Counts work, in steps, against the pipeline's budget; false once that is spent. */
+  admit(cost: number): boolean;
   /** Notes a step that fails because an earlier check did. */
   noteRelay(step: Step): void;
 }
+
+/** Reading an action or a workflow for one more caller costs about as much as this many steps. */
+export const CALL_COST = 10;
+/** A step is handed the results of all before it, and this many of those cost as much as the step itself. */
+const RESULTS_PER_STEP = 32;
+
+const tooManySteps = (at: Location): Doubt => ({
+  code: "limit",
+  at,
+  detail: "the pipeline expands to too many steps to follow",
+});
 
 const startOf = (step: Step): Location | undefined => step.sites[0]?.at;
 
@@ -135,6 +146,8 @@ export class StepsRun {
       isTolerated: true,
     });
     const later = this.runs.slice(index + 1);
+    if (at && !this.shift.admit((later.length * this.state.steps.size) / RESULTS_PER_STEP))
+      return { ...check, fate: untraced(tooManySteps(at)) };
     const replay = new StepsRun(
       later.map(({ step }) => step),
       state,
@@ -208,6 +221,7 @@ interface Performed {
 }
 
 function performGroup(work: GroupWork, before: StepState, workspace: Workspace, shift: Shift): Performed {
+  shift.admit(CALL_COST);
   const inner = new StepsRun(work.steps, { failed: false, steps: new Map(), exported: before.exported }, workspace, {
     ...shift,
     noteRelay() {},
@@ -236,12 +250,12 @@ function performGroup(work: GroupWork, before: StepState, workspace: Workspace, 
 export function perform(step: Step, before: StepState, workspace: Workspace, shift: Shift): Performed {
   const at = startOf(step);
   const work: Work =
-    shift.admit() || !at
+    shift.admit(1) || !at
       ? step.work(before)
       : {
           kind: "unknown",
           name: "step",
-          doubt: { code: "limit", at, detail: "the pipeline expands to too many steps to follow" },
+          doubt: tooManySteps(at),
         };
   if (work.kind === "group") return performGroup(work, before, workspace, shift);
   if (work.kind !== "unknown") {

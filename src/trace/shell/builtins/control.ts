@@ -1,5 +1,5 @@
 import { MAX_CALL_DEPTH } from "../../../repo/limits.ts";
-import { type Source, sourceAt } from "../../../repo/source.ts";
+import { sameLocation, type Source, sourceAt } from "../../../repo/source.ts";
 import { assertion } from "../../assertion.ts";
 import { isClean, letGo } from "../../experiment.ts";
 import { activity, type Trace } from "../../trace.ts";
@@ -42,9 +42,13 @@ const exec: Builtin = (launch) => {
 
 function runInPlace(launch: Launch, script: Source, state: State, isHop: boolean): State[] {
   const { call, context, isReaction } = launch;
-  if (context.hops.length >= MAX_CALL_DEPTH)
-    return finish(launch, placed(call.unknown("limit", `scripts read each other over ${MAX_CALL_DEPTH} deep`), call));
-  const hops = isHop ? [{ ...call.at, label: display(call.argv.join(" ")) }, ...context.hops] : context.hops;
+  const label = display(call.argv.join(" "));
+  const isRing = isHop && context.hops.filter((hop) => hop.label === label && sameLocation(hop, call.at)).length > 1;
+  if (isRing || context.hops.length >= MAX_CALL_DEPTH) {
+    const detail = `scripts read each other in a ring, or over ${MAX_CALL_DEPTH} deep`;
+    return finish(launch, placed(call.unknown("limit", detail), call));
+  }
+  const hops = isHop ? [{ ...call.at, label }, ...context.hops] : context.hops;
   // dash keeps errexit alive in a sourced file even while `.` is being tested.
   const testedAt = isHop && context.process.options.dialect === "sh" ? undefined : context.testedAt;
   const inner = within(apart(context, isReaction), { testedAt, hops, depth: isHop ? 0 : context.depth + 1 });

@@ -10,6 +10,9 @@ import { findRecipe, JUSTFILE_NAMES, loadModule } from "./modules.ts";
 import { ModuleRun } from "./run.ts";
 import type { Dependency, Recipe } from "./syntax.ts";
 
+/** Binding a recipe's parameters and dependencies takes as long as several commands. */
+const RECIPE_COST = 8;
+
 const VALUED = `-f --justfile -d --working-directory --shell --shell-arg --color --command-color -E
   --dotenv-path --dotenv-filename --timestamp-format --tempdir --ceiling`.split(/\s+/);
 const QUERIES = `-l --list --summary -s --show --dump --json --evaluate --variables --groups -V --version -h
@@ -83,7 +86,7 @@ class JustRun {
     const key = [module.around.module.path, recipe.name, ...args].join("\0");
     if (this.done.has(key)) return NOTHING;
     this.done.add(key);
-    call.tracer.spend();
+    call.tracer.spend(RECIPE_COST);
     const locals = module.bind(recipe, args);
     const depend = (dependency: Dependency): Trace => {
       if (this.request.args.has("--no-deps")) return NOTHING;
