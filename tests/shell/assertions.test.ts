@@ -44,6 +44,8 @@ test.for([
   ["script -qc pytest /dev/null", ["pytest lost status-dropped"]],
   ["kubectl exec pod -- pytest", ["pytest gates"]],
   ["cat > run.sh <<EOF\npytest\necho done\nEOF\nbash run.sh", ["pytest lost sequence"]],
+  ["if (: > /dev/tcp/localhost/80) 2> /dev/null; then exit 1; fi; pytest", ["pytest gates"]],
+  ["coverage run $(date) -m pytest", ["pytest gates"]],
   ["gofmt -l .", ["gofmt lost lists-only"]],
   [
     "pytest | tee log; grep -q collected log",

@@ -85,6 +85,7 @@ export const plumbingTools: readonly Tool[] = [
       "pod trunk, cabal upload, buf push, vsce publish, ovsx, web-ext sign, snapcraft, butler, cloudsmith, package_cloud, dput",
       "semantic-release, release-please, release-it, changeset {publish,version,tag,pre}, standard-version, np, auto, pkg-pr-new",
       "jreleaser, ghr, github-release, hub, glab, release-cli, cr, promu, craft, sentry-cli, datadog-ci, wingetcreate, komac",
+      "{zapier,zapier-platform} {push,promote}",
       "gh-pages, ghp-import, mike, mkdocs gh-deploy, docusaurus deploy, quarto publish, circleci orb, tx, crowdin, ct list-changed",
       "cosign, notation, minisign, sigstore, signtool, codesign, osslsigncode, AzureSignTool, rcodesign, debsign, slsa-verifier",
     ],
@@ -106,7 +107,7 @@ export const plumbingTools: readonly Tool[] = [
       "towncrier, scriv, git-cliff, changie, conventional-changelog, auto-changelog, github_changelog_generator, reno",
       "bumpversion, bump2version, bump-my-version, bumpp, tbump, cz, dunamai, setuptools_scm, semver, svu, gitversion, nbgv",
       "rimraf, del-cli, mkdirp, cpy, cpx, ncp, copyfiles, shx, replace-in-file, envinfo, ncu, npm-check-updates, renovate",
-      "nvidia-smi, circleci-agent, circleci tests {glob,split}, dotnet-coverage shutdown, ssh-import-id, sendmail, mail, slack, asv {machine,publish}, json.tool, flow stop, dmypy stop",
+      "nvidia-smi, circleci-agent, circleci tests {glob,split}, circleci {step,task} halt, dotnet-coverage shutdown, ssh-import-id, sendmail, mail, slack, asv {machine,publish}, json.tool, flow stop, dmypy stop",
     ],
   },
 ];

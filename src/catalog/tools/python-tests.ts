@@ -201,6 +201,7 @@ export const pythonTests: readonly Tool[] = [
   { commands: ["build, pyproject-build, pep517.build"], kind: "package", docs: "https://build.pypa.io/" },
   { commands: ["flit build"], kind: "package", docs: "https://flit.pypa.io/" },
   { commands: ["maturin {build,develop,sdist}"], kind: "package", docs: "https://www.maturin.rs/" },
+  { commands: ["shiv"], kind: "package", docs: "https://shiv.readthedocs.io/" },
   { commands: ["pyinstaller, PyInstaller"], kind: "package", docs: "https://pyinstaller.org/" },
   { commands: ["pyoxidizer build"], kind: "package", docs: "https://pyoxidizer.readthedocs.io/" },
   { commands: ["nuitka"], kind: "package", docs: "https://nuitka.net/" },

@@ -13,7 +13,7 @@ import { apart, callFor, type Context, locate, quote, reacts, textOf, within } f
 import { type Expansion, expandFields, expandText } from "./expand.ts";
 import { noteFoldedChecks } from "./folded.ts";
 import { runNode, runStatements } from "./interpreter.ts";
-import { finish, type Launch, placed, runProgram } from "./launch.ts";
+import { ask, finish, type Launch, placed, runProgram } from "./launch.ts";
 import { LARGE_SCRIPT } from "./merge.ts";
 import { capturesOutput, connect, disconnect, openStreams, type Streams } from "./redirects.ts";
 import { assign, print, type State, type Variable, withStatus, updated } from "./state.ts";
@@ -149,6 +149,9 @@ function callFunction(
   });
 }
 
+/** bash connects to open such a path, so a command that does nothing else asks whether a port is open. */
+const SOCKET = /[<>]\s*["']?\/dev\/(tcp|udp)\//;
+
 export function runCommand(node: Command, states: State[], context: Context): State[] {
   const isReaction = reacts(states, context);
   const mayHoldSubstitution = /[(`]|<</.test(textOf(context, node));
@@ -171,6 +174,8 @@ export function runCommand(node: Command, states: State[], context: Context): St
           context.captured && !node.prefix.some(({ type }) => type === "Assignment") ? (streams.stdin?.text ?? "") : "",
         ),
       ];
+    else if (SOCKET.test(textOf(context, node)) && /^(:|echo|printf|true|exec)$/.test(call.program))
+      results = ask(launch, { origins: Unknown.input });
     else if (!callee) results = runArgv(launch, absences);
     else if (isRedirected) results = callFunction(callee, [launch], apart(context, isReaction));
     else {

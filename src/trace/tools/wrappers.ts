@@ -3,6 +3,7 @@ import { sourceAt } from "../../repo/source.ts";
 import { Arguments, quoteForShell } from "../arguments.ts";
 import type { Call } from "../call.ts";
 import { activity, allOf, type Trace } from "../trace.ts";
+import { isKnown } from "../value.ts";
 
 import type { Match } from "./lookup.ts";
 import { applyEntry } from "./switches.ts";
@@ -16,7 +17,13 @@ function commandIn({ entry, tail }: Match, { after, keep, passesAll, skip = 0 }:
     return marker < 0 ? [] : tail.slice(marker + 1);
   }
   const syntax = { valued: valuedFlags(entry), longSingleDash: entry.singleDash, stopAtOperand: true };
-  let command = new Arguments(tail, syntax).words;
+  // Run-time text just before `-m` is an option: a script's name there would take the `-m` for its own.
+  const isOption = (word: string, index: number): boolean =>
+    !isKnown(word) && keep?.includes(tail[index + 1] ?? "") === true;
+  let command = new Arguments(
+    tail.map((word, index) => (isOption(word, index) ? `--${word}` : word)),
+    syntax,
+  ).words;
   for (let skipped = 0; skipped < skip; skipped++) command = new Arguments(command.slice(1), syntax).words;
   const kept = tail.slice(0, tail.length - command.length).filter((word) => keep?.includes(word));
   return [...kept, ...command];

@@ -118,7 +118,7 @@ export const PLUMBING: readonly (readonly [RegExp, Role])[] = [
     "publish",
   ],
   [/^(sonar|coveralls|surefire-report|project-info-reports|cyclonedx|cobertura|pitest|dependency-check):/, "report"],
-  [/^(dependency|wrapper|toolchains|install|resources|flatten|archetype|liquibase|flyway):/, "provision"],
+  [/^(dependency|go-offline|wrapper|toolchains|install|resources|flatten|archetype|liquibase|flyway):/, "provision"],
   [/^(help|versions|clean|build-helper|source|tycho-versions):/, "bookkeeping"],
 ];
 
