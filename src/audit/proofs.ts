@@ -35,7 +35,8 @@ export function withProofs(steps: readonly TracedStep[], { mode, drills }: Drill
     const checks = step.edge.checks.map((check, index): ReportCheck => {
       const drill = byCheck.get(`${index} ${check.tool} ${step.edge.id}`);
       if (!drill) return check;
-      const { result, reason, patch } = drill;
+      const { result, reason } = drill;
+      const patch = drill.patch?.trimEnd().split(/\r?\n/);
       return { ...check, drill: { verdict: verdictOf(check, drill, steps), mode, result, reason, patch } };
     });
     const drill = (["contradicted", "proven"] as const).find((verdict) =>

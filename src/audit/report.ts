@@ -64,8 +64,8 @@ export interface Proof {
   readonly mode: "stub" | "real";
   readonly result: "caught" | "missed" | "inconclusive";
   readonly reason: string;
-  /** The planted defect. */
-  readonly patch?: string;
+  /** The lines of the planted patch. */
+  readonly patch?: readonly string[];
 }
 
 export interface ReportCheck {

@@ -50,7 +50,7 @@ export function renderDrills(report: DrillReport, options: TerminalOptions & { r
     bold(
       interrupted
         ? `Stopped after ${total}`
-        : drills.length > 0
+        : drills.length + unread.length > 0
           ? total
           : "CI here runs no check, so there is nothing to drill.",
     ),

@@ -44,7 +44,7 @@ export function CheckDetail({ check, startsOpen }: { check: ReportCheck; startsO
       <dl class="facts">
         <Fact name="Why">{reason && said(reason.detail, reason.location)}</Fact>
         <Fact name="Drill">{drill && <Prose text={proofText(drill)} />}</Fact>
-        <Fact name="Planted">{drill?.patch && <pre class="patch">{drill.patch}</pre>}</Fact>
+        <Fact name="Planted">{drill?.patch && <pre class="patch">{drill.patch.join("\n")}</pre>}</Fact>
         <Fact name="Command">{command !== chain.at(-1)?.label && <code>{command}</code>}</Fact>
         <Fact name="Folder">{folder !== "." && <code>{folder}</code>}</Fact>
         <Fact name="Runs on">
