@@ -11,7 +11,7 @@ const countIn = (text: string, pattern: RegExp): number => text.match(pattern)?.
 export const isTameGlob = (glob: string): boolean =>
   glob.length <= MAX_LENGTH &&
   countIn(glob, /\*+|[{(]/g) <= MAX_CHOICES &&
-  !/[)\]]\{\d|\)\+|[*+]\([^)]*[*+(]/.test(glob) &&
+  !/[)\]]\{\d|\)\+(?!\()|[*+]\([^)]*[*+(]/.test(glob) &&
   glob.split("/").every((name) => countIn(name, /\*+|\+\(/g) <= MAX_STARS_IN_NAME);
 
 /**

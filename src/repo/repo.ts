@@ -52,13 +52,14 @@ export class Repo {
    * @throws UnreadableFile
    */
   source(path: string): Source | undefined {
-    let source = this.sources.get(path);
-    if (!source && this.tree.kind(path) === "file") {
-      source = fileSource(path, withLineFeeds(decoder.decode(this.tree.read(path))));
+    const known = this.sources.get(path);
+    if (known || this.tree.kind(path) !== "file") return known;
+    return this.remember(this.sources, path, () => {
+      const source = fileSource(path, withLineFeeds(decoder.decode(this.tree.read(path))));
       if (isTooDense(source.text)) throw new UnreadableFile(path, "holds over 1,000,000 words and signs");
       this.sources.set(path, source);
-    }
-    return source;
+      return source;
+    });
   }
 
   /**

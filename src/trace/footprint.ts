@@ -20,7 +20,13 @@ interface Write {
 }
 
 /** What some work has read of a workspace, and what it has written. */
-export class Footprint {
+export interface Footprint {
+  readonly reads: ReadonlyMap<string, Read>;
+  readonly writes: readonly Write[];
+}
+
+/** Takes the footprint of work that is going on. */
+export class Recorder implements Footprint {
   readonly reads = new Map<string, Read>();
   readonly writes: Write[] = [];
   private readonly written = new Map<string, { first: Write; last: Write }>();

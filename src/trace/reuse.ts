@@ -12,7 +12,7 @@ interface Traced {
   readonly env: Watched;
   readonly footprint: Footprint;
   /** Whether each variable that it missed may be set all the same. */
-  readonly ambient: ReadonlyMap<string, boolean>;
+  readonly ambient: readonly (readonly [name: string, mayBeSet: boolean])[];
 }
 
 /**
@@ -47,7 +47,7 @@ export class TraceMemory {
     const ambient = (this.ambient = new Map<string, boolean>());
     try {
       const { result, footprint } = tracer.workspace.watch(() => trace(new Call(tracer, argv, cwd, env, at, stdin)));
-      return { trace: result, env, footprint, ambient };
+      return { trace: result, env, footprint, ambient: [...ambient] };
     } finally {
       this.ambient = outer;
       ambient.forEach((mayBeSet, name) => outer.set(name, mayBeSet));
@@ -56,9 +56,11 @@ export class TraceMemory {
 }
 
 function holdsFor({ env, footprint, ambient }: Traced, call: Call): boolean {
-  if (!env.agreesWith(call.env) || !call.workspace.fits(footprint)) return false;
-  for (const [name, mayBeSet] of ambient) if (call.tracer.mayBeSet(name) !== mayBeSet) return false;
-  return true;
+  return (
+    env.agreesWith(call.env) &&
+    call.workspace.fits(footprint) &&
+    ambient.every(([name, mayBeSet]) => call.tracer.mayBeSet(name) === mayBeSet)
+  );
 }
 
 /** The trace with its checks in another environment. */

@@ -20,10 +20,12 @@ import { resolvePath, type Workspace, WORKSPACE_ROOT } from "./workspace.ts";
 /** These hold only until the next program runs, which may change files anew. */
 const HIDES_CHANGES = ["staged", "reverted"] as const;
 
-const commandOf = (work: ScriptWork | ActionWork): unknown[] =>
-  work.kind === "script"
-    ? [work.script.text, ...Object.entries(work.interpreter)]
-    : [work.version, ...[...work.inputs].flatMap(([name, { text }]) => [name, text])];
+function commandOf(work: ScriptWork | ActionWork): string {
+  if (work.kind === "script") return `${JSON.stringify(work.interpreter)}${work.script.text}`;
+  let command = work.version;
+  for (const [name, { text }] of work.inputs) command += `\0${name}\0${text}`;
+  return command;
+}
 
 /** Each caller copies the checks below it, so a call that is deeper than this is charged by its depth. */
 const USUAL_DEPTH = 12;
@@ -46,7 +48,7 @@ export class StepTracer implements Tracer {
     const at = work.kind === "script" ? work.script.locate(0) : work.at;
     const name = work.kind === "script" ? "script" : work.name;
     const call = new Call(this, [name], resolvePath(WORKSPACE_ROOT, work.cwd), work.env, at);
-    const key = ["step", this.keyOf(call), ...commandOf(work)].join("\0");
+    const key = `step\0${this.keyOf(call)}\0${commandOf(work)}`;
     return this.memory.reuse(key, call, (watched) => this.step(watched, work, name));
   }
 

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Repo } from "../repo/repo.ts";
 import type { Location } from "../repo/source.ts";
-import { type Entry, Footprint } from "./footprint.ts";
+import { type Entry, type Footprint, Recorder } from "./footprint.ts";
 import { derivedFrom, isKnown, Unknown } from "./value.ts";
 
 /** Where the CI system puts the checkout. Run-time paths are absolute, below or beside it. */
@@ -61,7 +61,7 @@ const same = (a: unknown, b: unknown): boolean => a === b || (typeof a === "obje
 
 /** The machine's files as one job has left them so far: what is checked out where, and who wrote the rest. */
 export class Workspace {
-  private footprint: Footprint | undefined;
+  private recorder: Recorder | undefined;
   private settled: ReadonlyMap<string, Entry | undefined> = new Map();
   private recent = new Map<string, Entry | undefined>();
 
@@ -78,13 +78,13 @@ export class Workspace {
   }
 
   watch<T>(work: () => T): { result: T; footprint: Footprint } {
-    const outer = this.footprint;
-    const footprint = (this.footprint = new Footprint());
+    const outer = this.recorder;
+    const recorder = (this.recorder = new Recorder());
     try {
-      return { result: work(), footprint };
+      return { result: work(), footprint: { reads: recorder.reads, writes: recorder.writes } };
     } finally {
-      this.footprint = outer;
-      outer?.add(footprint);
+      this.recorder = outer;
+      outer?.add(recorder);
     }
   }
 
@@ -209,14 +209,14 @@ export class Workspace {
 
   private read(key: string, withPlace = false): Entry | undefined {
     const entry = this.entry(key);
-    this.footprint?.noteRead(key, entry, withPlace);
+    this.recorder?.noteRead(key, entry, withPlace);
     return entry;
   }
 
   /** An entry keeps the place at which it first got its value. */
   private write(key: string, entry: Entry | undefined): void {
     const replaced = this.entry(key);
-    this.footprint?.noteWrite({ key, entry, replaced });
+    this.recorder?.noteWrite({ key, entry, replaced });
     if (!same(replaced?.value, entry?.value)) this.recent.set(key, entry);
   }
 }

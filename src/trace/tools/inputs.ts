@@ -29,7 +29,7 @@ function holdsAny(repo: Repo, folder: string, wanted: Wanted, depth?: number): b
 
 function wantedBy(facts: ToolFacts, inputs: Inputs, globs: readonly string[], folder: string): Wanted {
   const { call, config } = facts;
-  const matches = globMatcher(globs, { dot: true });
+  const matches = call.repo.remember(globMatcher, globs.join("\0"), () => globMatcher(globs, { dot: true }));
   const { folderMarker } = inputs;
   if (folderMarker !== undefined) {
     return (path) => {

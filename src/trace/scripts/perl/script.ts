@@ -1,3 +1,4 @@
+import { weaklyMemoised } from "../../../collections.ts";
 import { posix } from "node:path";
 import { type Source } from "../../../repo/source.ts";
 import { baseName } from "../../../repo/tree.ts";
@@ -25,8 +26,9 @@ const SUCCESS = /^exit[\s(]*0?[\s)]*($|\}|if\b|unless\b)/;
 
 const isPipe = (open: Stretch): boolean => stringsIn(open).some((mode) => /^\s*-?\||\|-?\s*$/.test(mode));
 
-const writesFiles = ({ whole }: Outline): boolean =>
-  usesOf(whole, "open").some((open) => stringsIn(open).some((mode) => /^\s*\+?>/.test(mode)));
+const writesFiles = weaklyMemoised(({ whole }: Outline): boolean =>
+  usesOf(whole, "open").some((open) => stringsIn(open).some((mode) => /^\s*\+?>/.test(mode))),
+);
 
 /** Where it starts a program other than to list files. */
 function launches({ whole }: Outline, withPipes: boolean): Stretch[] {
@@ -39,10 +41,15 @@ function launches({ whole }: Outline, withPipes: boolean): Stretch[] {
   return [...usesOf(whole, "system|exec|fork"), ...readers].filter(({ text }) => !LISTS_FILES.test(text));
 }
 
+const pathsIn = weaklyMemoised(({ whole }: Outline): readonly string[] =>
+  stringsIn(whole).filter((text) => /^[\w.][\w./*-]*[./][\w*]+$/.test(text)),
+);
+
 /** The origins of the files that its arguments and strings name, and of its standard input. */
-function inputOrigins(call: Call, { whole }: Outline, args: readonly string[]): string {
+function inputOrigins(call: Call, outline: Outline, args: readonly string[]): string {
+  const { whole } = outline;
   if (!/\b(open|opendir|glob|find)\b|<(STDIN)?>/.test(whole.code)) return "";
-  const named = stringsIn(whole).filter((text) => /^[\w.][\w./*-]*[./][\w*]+$/.test(text) && call.kind(text));
+  const named = pathsIn(outline).filter((text) => call.kind(text));
   const paths = [...args.filter((arg) => !arg.startsWith("-")), ...named];
   const listed = LISTS_FILES.test(whole.text) ? Unknown.repository : "";
   return originsOf(listed, call.stdin?.text ?? "", ...paths.map((path) => call.workspace.originOf(call.resolve(path))));

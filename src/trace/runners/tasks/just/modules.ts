@@ -59,13 +59,13 @@ const PLATFORMS = ["linux", "macos", "windows", "unix", "openbsd", "freebsd", "n
 
 /** The recipe of this name for the machine's system; with no name, the default one. */
 export function findRecipe({ recipes, aliases }: Module, name: string | undefined, os = "linux"): Recipe | undefined {
-  const enabled = recipes.filter(
+  const wanted = name === undefined ? undefined : (aliases.get(name) ?? name);
+  const enabled = (wanted === undefined ? recipes : recipes.filter((recipe) => recipe.name === wanted)).filter(
     ({ attributes }) =>
       attributes.has(os) ||
       (os !== "windows" && attributes.has("unix")) ||
       !PLATFORMS.some((platform) => attributes.has(platform)),
   );
   if (name === undefined) return enabled.find(({ attributes }) => attributes.has("default")) ?? enabled[0];
-  const named = enabled.filter((recipe) => recipe.name === (aliases.get(name) ?? name));
-  return named.findLast(({ at }) => at.path === named[0]?.at.path);
+  return enabled.findLast(({ at }) => at.path === enabled[0]?.at.path);
 }

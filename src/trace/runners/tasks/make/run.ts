@@ -10,7 +10,7 @@ import { type Effects, Expander } from "./expand.ts";
 import { formatMakeflags, type MakeOptions, parseMakeflags } from "./options.ts";
 import { MakefileReader } from "./reader.ts";
 import { type Assignment, logicalLines } from "./syntax.ts";
-import { configured, type Template } from "./template.ts";
+import { configuredLines, type Template } from "./template.ts";
 import { type Origin, Scope, type Variable } from "./variables.ts";
 
 const DEFAULT_VALUES = {
@@ -130,8 +130,12 @@ export class MakeRun implements Effects {
   }
 
   evaluate(text: Source, scope: Scope): void {
+    this.read(logicalLines(text), scope);
+  }
+
+  private read(lines: readonly Source[], scope: Scope): void {
     const { at } = this.expander;
-    this.reader.read(logicalLines(text), scope);
+    this.reader.read(lines, scope);
     this.expander.at = at;
   }
 
@@ -184,7 +188,7 @@ export class MakeRun implements Effects {
   readMakefiles(): string | undefined {
     const { call, options, makefiles, template } = this.invocation;
     const templateText = template && call.source(template.path);
-    if (template && templateText) this.evaluate(configured(templateText, template), this.globals);
+    if (template && templateText) this.read(configuredLines(call.repo, templateText, template), this.globals);
     for (const text of options.args.values("-E", "--eval")) this.evaluate(sourceAt(text, call.at), this.globals);
     return makefiles.find((name) => {
       if (name !== "-" || !call.stdin) return !this.reader.readFile(name);

@@ -1,9 +1,11 @@
 import { posix } from "node:path";
+import type { Repo } from "../../../../repo/repo.ts";
 import { replaceInSource, type Source } from "../../../../repo/source.ts";
 import { parentPath } from "../../../../repo/tree.ts";
 import type { Call } from "../../../call.ts";
 import { Unknown } from "../../../value.ts";
 import { resolvePath } from "../../../workspace.ts";
+import { logicalLines } from "./syntax.ts";
 
 const TEMPLATES = ["Makefile.am", "GNUmakefile.am", "Makefile.in", "GNUmakefile.in"];
 
@@ -54,7 +56,7 @@ export function findTemplate(call: Call, sourceRoot: string): Template | undefin
 }
 
 /** The template as a makefile: `@NAME@` is filled in, and each Automake conditional may go either way. */
-export function configured(source: Source, { variables }: Template): Source {
+function configured(source: Source, { variables }: Template): Source {
   const filled = replaceInSource(source, /@(\w+)@/g, ([, name = ""]) => variables.get(name) ?? Unknown.input);
   return replaceInSource(
     filled,
@@ -62,3 +64,6 @@ export function configured(source: Source, { variables }: Template): Source {
     ([, negated, name, keyword]) => keyword ?? `if${negated ? "n" : ""}eq (${Unknown.input},${name})`,
   );
 }
+
+export const configuredLines = (repo: Repo, source: Source, template: Template): readonly Source[] =>
+  repo.remember(source, [...template.variables.values()].join("\0"), () => logicalLines(configured(source, template)));
