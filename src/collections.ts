@@ -12,6 +12,22 @@ export const memoised = <K, V>(compute: (key: K) => V): ((key: K) => V) => keptI
 export const weaklyMemoised = <K extends object, V>(compute: (key: K) => V): ((key: K) => V) =>
   keptIn(new WeakMap<K, V>(), compute);
 
+const MAX_TEXTS_KEPT = 5000;
+
+/**
+ * The same, for text that any repository may bring. So that memory does not grow with a fleet, the results are bounded
+ * and each text is copied: a slice of a file would keep the whole file alive.
+ */
+export function memoisedAcrossRepositories<V>(compute: (text: string) => V): (text: string) => V {
+  const results = new Map<string, V>();
+  const kept = keptIn(results, compute);
+  return (text) => {
+    if (results.has(text)) return kept(text);
+    if (results.size >= MAX_TEXTS_KEPT) results.clear();
+    return kept(text.split("").join(""));
+  };
+}
+
 interface Results<K, V> {
   has(key: K): boolean;
   get(key: K): V | undefined;

@@ -1,5 +1,4 @@
-import type { Expr } from "@actions/expressions/ast";
-import { weaklyMemoised } from "../../collections.ts";
+import { memoisedAcrossRepositories, weaklyMemoised } from "../../collections.ts";
 import type { Data } from "../../repo/data.ts";
 import { replaceInSource, type Source } from "../../repo/source.ts";
 import { originsOf, Unknown } from "../../trace/value.ts";
@@ -11,16 +10,11 @@ import { evaluate, parseExpression, type Scope } from "./expression.ts";
 const EXPRESSION = /\$\{\{((?:'[^']*'?|[^'}]+|\}(?!\}))*)(?:\}\}|$)/g;
 const STATUS_FUNCTION = /\b(success|failure|always|cancelled)\s*\(/i;
 
-/** Workflows repeat a few expressions very often, and so does a fleet. The bound keeps memory flat. */
-const parsed = new Map<string, Expr | undefined>();
-const MAX_PARSED = 5000;
+/** Workflows repeat a few expressions very often, and so does a fleet. */
+const parsed = memoisedAcrossRepositories(parseExpression);
 
 export function evaluateText(expression: string, scope: Scope): Value {
-  if (!parsed.has(expression)) {
-    if (parsed.size >= MAX_PARSED) parsed.clear();
-    parsed.set(expression, parseExpression(expression));
-  }
-  const tree = parsed.get(expression);
+  const tree = parsed(expression);
   return tree ? evaluate(tree, scope) : Unknown.input;
 }
 

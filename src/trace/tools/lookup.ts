@@ -1,6 +1,6 @@
 import type { Action, Tool } from "../../catalog/entry.ts";
 import { ACTIONS, TOOLS } from "../../catalog/index.ts";
-import { memoised } from "../../collections.ts";
+import { memoisedAcrossRepositories } from "../../collections.ts";
 import type { Check } from "../trace.ts";
 import { matchesPattern, namesIn } from "./patterns.ts";
 
@@ -21,7 +21,7 @@ const ALL_TOOLS = TOOLS.flat();
 const ALL_ACTIONS = ACTIONS.flat();
 
 /** An audit meets few programs, so only the lines that mention one are taken apart. */
-const commandsOf = memoised((program: string): readonly Command[] => {
+const commandsOf = memoisedAcrossRepositories((program: string): readonly Command[] => {
   const commands: Command[] = [];
   for (const entry of ALL_TOOLS) {
     for (const line of entry.commands) {
@@ -74,7 +74,7 @@ export function matchTool(program: string, args: readonly string[], among = comm
 export const isCatalogued = (program: string): boolean => commandsOf(program).length > 0;
 
 /** The entry of that very name, else the first whose pattern fits. */
-export const findAction = memoised((name: string): Action | undefined => {
+export const findAction = memoisedAcrossRepositories((name: string): Action | undefined => {
   const firstWord = /^\w*/.exec(name)?.[0] ?? "";
   const listing = (part: string, fits: (used: string) => boolean): Action | undefined =>
     ALL_ACTIONS.find(({ uses }) => uses.some((line) => line.includes(part) && namesIn([line]).some(fits)));
@@ -85,7 +85,7 @@ export const findAction = memoised((name: string): Action | undefined => {
 });
 
 /** The checking entries that report under this name, such as those of `ruff check` and `ruff format` for `ruff`. */
-export const entriesOfTool = memoised((tool: string): readonly Tool[] => {
+export const entriesOfTool = memoisedAcrossRepositories((tool: string): readonly Tool[] => {
   const entries = [...commandsOf(tool).map(({ entry }) => entry), ...ALL_TOOLS.filter((entry) => entry.tool === tool)];
   return [...new Set(entries)].filter((entry) => entry.docs !== undefined);
 });

@@ -43,8 +43,9 @@ function Repository({ entry }: { entry: Entry }) {
         <div class="row">
           <Badge look={SEVERITY_LOOKS[severity]} />
           <p>
-            <Prose text={message} /> <span class="where">{rule}</span>
+            <Prose text={message} />
           </p>
+          <span class="where">{rule}</span>
           <Where at={location} />
         </div>
       ))}
