@@ -39,7 +39,12 @@ const { output: chunks } = await build({
     chunkFileNames: "[name].cjs",
     dynamicImportInCjs: false,
     // What every audit needs stays in one piece, whichever other chunks share parts of it.
-    codeSplitting: { groups: [{ name: "core", test: /src[/\\]audit[/\\]index\.ts$/ }] },
+    codeSplitting: {
+      groups: [
+        { name: "core", test: /src.(audit.index|repo.open)\.ts$/, priority: 1 },
+        { name: "command", test: /src.cli.audit\.ts$/ },
+      ],
+    },
     minify,
   },
 });
