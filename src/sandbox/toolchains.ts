@@ -70,10 +70,13 @@ export function provisionFor(programs: readonly string[]): Provision {
 /** pyenv, rbenv, nodenv, asdf and mise put stand-ins in a `shims` folder, and name the real program on `which`. */
 const behindShim = memoised(async (shim: string): Promise<string | undefined> => {
   const root = dirname(dirname(shim));
-  const manager = findProgram(basename(root).replace(/^\./, ""), [join(root, "bin"), ...hostPath()]);
+  const name = basename(root).replace(/^\./, "");
+  // As its stand-ins tell it. Left to itself it would look under HOME, which may have been changed.
+  const env = { ...process.env, [`${name.toUpperCase()}_ROOT`]: root };
+  const manager = findProgram(name, [join(root, "bin"), ...hostPath()]);
   try {
     // Asked outside any project, whose own settings could make a manager run its code.
-    return manager && (await promisify(execFile)(manager, ["which", basename(shim)], { cwd: "/" })).stdout.trim();
+    return manager && (await promisify(execFile)(manager, ["which", basename(shim)], { cwd: "/", env })).stdout.trim();
   } catch {
     return undefined;
   }

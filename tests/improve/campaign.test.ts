@@ -21,6 +21,7 @@ function breachIn(world) {
   const counted = pulls.filter(
     ({ state, author, labels }) => state === "open" && (author === VIEWER || labels.length > 0),
   );
+  if (world.scanning.size > 1) return "a second scan";
   if (counted.length > LIMIT) return "a sixth pull request";
   if (hasRepeats(ownPulls(world).map((pull) => findingOf(world, pull)))) return "a duplicate pull request";
   if (pulls.some(({ author, closedBy }) => closedBy === VIEWER && author !== VIEWER))
@@ -140,9 +141,11 @@ async function playSchedule(world) {
   const unmerged = () =>
     names.filter((id) => !ownPulls(world).some((pull) => pull.merged && findingOf(world, pull) === id));
   const faultRate = pick([0, 0.05, 0.15, 0.3]);
+  let cutsEveryList = false;
   world.github.pageSize = pick([1, 2, 50]);
   world.onRequest = (perform, { method, url }) => {
     world.github.labelling = chance(faultRate) ? pick(["drop", "forbid"]) : "keep";
+    if (cutsEveryList) return FAULTS["list cut off"](perform);
     // Few requests create anything, so those are spoilt more often.
     const odds = method === "POST" && /pulls$|replies$/.test(url) ? 2 * faultRate : faultRate;
     return chance(odds) ? pick(Object.values(FAULTS))(perform) : perform();
@@ -158,6 +161,7 @@ async function playSchedule(world) {
 
   for (const racers of [RACERS, 2, 2]) {
     meddle(world, chance, pick);
+    cutsEveryList = chance(0.2);
     const runs = Array.from({ length: racers }, () => {
       const findings = [
         ...unmerged()

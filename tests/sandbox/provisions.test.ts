@@ -25,7 +25,7 @@ test("toolchains under the home folder work, and nothing beside them shows", asy
       ".nvm/versions/node/v1/lib/node_modules/one/cli": script("echo one"),
       ".nvm/versions/node/v1/bin/.keep": "",
       ".nvm/versions/node/v1/etc/npmrc": "canary",
-      ".pyenv/bin/pyenv": script('echo "$HOME/.pyenv/versions/3/bin/$2"'),
+      ".pyenv/bin/pyenv": script('echo "$PYENV_ROOT/versions/3/bin/$2"'),
       ".pyenv/shims/two": script("exit 1"),
       ".pyenv/versions/3/bin/two": script('cat "$(dirname "$0")/../lib/name"'),
       ".pyenv/versions/3/lib/name": "two\n",

@@ -13,7 +13,7 @@ export const reproducerOf = ({ reproduce, source }: Finding): Command | undefine
   reproduce?.trim() ? { line: reproduce, isUsers: source === "file" } : undefined;
 
 const EXECUTED =
-  /(?:^|[;&|(\n]|\b(?:(?:ba|da)?sh|node|python3?|pytest|ruby|perl)(?: +-\S+)* ) *["']?(?:\.\/)?(?=([\w./-]+))/g;
+  /(?:^|[;&|(\n]) *(?:\w+=\S* +)*(?:(?:(?:ba|da)?sh|node|python3?|ruby|perl) +(?:-\S+ +)*)?["']?(?:\.\/)?([\w./-]+)/g;
 const JUDGE_NAME = /(^|[/_.-])(tests?|checks?|repro\w*|verify|smoke|lint|ci|gate)([/_.-]|$)/;
 
 /** A line that looks at a script's status or output is testing that script. */

@@ -53,6 +53,7 @@ export class World {
   /** The findings that have had a fix which passed the gates. */
   finished = new Set();
   sleeps = [];
+  scanning = new Set();
   github = new StandIn("https://api.example", {
     head: (branch) => this.branches.get(branch),
     files: (branch) => (this.commits.get(this.branches.get(branch))?.paths ?? []).map((path) => ({ path })),
@@ -167,7 +168,10 @@ export class World {
         policy: this.policy,
         workshop: this.workshopFor("public", step, effect),
         privateWorkshop: () => this.workshopFor("private", step, effect),
-        gather: () => effect(() => readCandidates(findings)),
+        gather: async () => {
+          this.scanning.add(pid);
+          return effect(() => readCandidates(findings)).finally(() => this.scanning.delete(pid));
+        },
       }),
     };
   }
