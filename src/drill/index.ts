@@ -17,7 +17,7 @@ import { type Selection, selectTargets, type Target } from "./targets.ts";
 export interface DrillOptions extends BenchOptions, Selection {
   /** How many sandboxes run at once. */
   readonly jobs?: number;
-  readonly onProgress?: (done: number, total: number, drill?: Drill) => void;
+  readonly onProgress?: (done: number, total: number) => void;
 }
 
 function describe({ step, index, reported, observation }: Target, ruling: RealRuling): Drill {
@@ -115,7 +115,7 @@ export async function drillRepository(folder: string, options: DrillOptions = {}
       chosen.map(async (target) => {
         try {
           const ruling = await drill(target);
-          onProgress?.(++done, chosen.length, describe(target, ruling));
+          onProgress?.(++done, chosen.length);
           return { target, ruling };
         } catch (error) {
           if (!signal.aborted) failure.abort(error);

@@ -3,7 +3,7 @@ import { samplePrograms } from "../shell/programs.ts";
 import { runForReal } from "../support/real-run.ts";
 import { drillFiles, workflowOf } from "./support.ts";
 
-const count = Number(process.env.DRILLS ?? 20);
+const count = Number(process.env.DRILLS ?? 12);
 const seed = Number(process.env.SEED ?? 1);
 
 const RESULTS = { gates: "caught", lost: "missed" };

@@ -1,8 +1,11 @@
-import { realpathSync } from "node:fs";
-import { dirname } from "node:path";
+import { execFileSync } from "node:child_process";
+import { readdirSync, realpathSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { drillRepository } from "../../src/drill/index.ts";
 import { findProgram } from "../../src/sandbox/paths.ts";
 import { requireSandbox } from "../support/sandbox.ts";
+import { scratch } from "../support/scratch.ts";
 import { drillFiles, workflowOf } from "./support.ts";
 
 /** The installation that a program on `PATH` belongs to: a virtual environment or `node_modules`. */
@@ -118,4 +121,67 @@ test("cargo misses a crate that it is told to leave out", async (context) => {
   const files = { "Cargo.toml": '[workspace]\nmembers = ["a", "b"]\nresolver = "2"\n', ...member("a"), ...member("b") };
   const { seen } = await drillJobs(context, { cargo: ["cargo test --lib --workspace --exclude b"] }, files, ["cargo"]);
   expect(seen).toEqual({ cargo: "missed: a caught, b missed" });
+});
+
+test.runIf(process.env.COSTLY)(
+  "every other defect is one that its tool catches",
+  { timeout: 900_000 },
+  async (context) => {
+    const commands = [
+      [
+        "flake8 app",
+        "black --check app",
+        "isort --check app",
+        "python -m compileall app",
+        "python -m unittest discover -s tests",
+      ],
+      [
+        "npx prettier --check web",
+        "npx biome lint web",
+        "npx biome format web",
+        "npx mocha",
+        "npx jest spec",
+        "node --test unit/a.test.js",
+      ],
+      ['test -z "$(gofmt -l .)"', "go vet ./...", "go test ./...", "cargo fmt --check", "cargo clippy", "cargo check"],
+    ].flat();
+    const files = {
+      ...workflowOf({ all: commands }),
+      "app/a.py": "A = 1\n",
+      "tests/test_a.py": "import unittest\n\n\nclass TestA(unittest.TestCase):\n    def test_a(self):\n        pass\n",
+      "package.json": "{}",
+      "web/a.js": "export const a = 1;\n",
+      "test/a.js": 'it("a", () => {});\n',
+      "spec/a.spec.js": 'it("a", () => {});\n',
+      "unit/a.test.js": 'require("node:test").test("a", () => {});\n',
+      "go.mod": "module m\n\ngo 1.21\n",
+      "g/g.go": "package g\n",
+      "g/g_test.go": 'package g\n\nimport "testing"\n\nfunc TestA(t *testing.T) {}\n',
+      "Cargo.toml": '[package]\nname = "r"\nversion = "0.1.0"\nedition = "2021"\n',
+      "src/lib.rs": "pub fn a() {}\n",
+    };
+    await requireSandbox(context, "flake8", "black", "isort", "jest", "go", "cargo");
+    const drills = await drillFiles(context, files, { env: [environmentOf("jest")] });
+    expect(drills.map(({ result }) => result)).toEqual(commands.map(() => "caught"));
+  },
+);
+
+test("a checkout's own environment is used, and its editable install leads to the copy", async (context) => {
+  await requireSandbox(context, "python3");
+  const jobs = {
+    a: ["source .venv/bin/activate && python -m unittest discover -s tests"],
+    b: [".venv/bin/python -m unittest discover -s tests"],
+  };
+  const root = scratch(context, {
+    ...workflowOf(jobs),
+    "packages/app.py": "",
+    "tests/test_app.py":
+      "import app, unittest\nclass TestApp(unittest.TestCase):\n    def test_app(self):\n        pass\n",
+  });
+  execFileSync("python3", ["-m", "venv", "--without-pip", join(root, ".venv")]);
+  const [version] = readdirSync(join(root, ".venv/lib"));
+  writeFileSync(join(root, ".venv/lib", version, "site-packages/app.pth"), join(realpathSync(root), "packages"));
+  expect((await drillRepository(root)).drills.map(({ result, reason }) => `${result}: ${reason}`)).toEqual(
+    Array(2).fill("caught: with a failing test in `tests`, the step failed the job"),
+  );
 });

@@ -1,26 +1,23 @@
-import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, posix } from "node:path";
+import { mkdirSync, realpathSync } from "node:fs";
+import { join } from "node:path";
 import type { Audit } from "../../audit/index.ts";
 import type { Repo } from "../../repo/repo.ts";
 import {
   type Entry,
-  findEnvironment,
   findToolchains,
   handOver,
   type Installation,
-  type Mount,
   prepareEnvironment,
   type Provision,
   requireEnvironment,
   type Sandbox,
   stage,
 } from "../../sandbox/index.ts";
-import { isWithin } from "../../sandbox/paths.ts";
 import { WORKSPACE_ROOT } from "../../trace/workspace.ts";
 import { displacePrograms, installStandIns } from "../stand-ins/install.ts";
 import { programsToRun, standInNames } from "../stand-ins/names.ts";
 import { makePipes } from "./channel.ts";
+import { chooseDependencies, movedIntoTree, programFolders } from "./dependencies.ts";
 import { makeHistory, usesGit } from "./history.ts";
 
 export interface BenchOptions {
@@ -57,28 +54,7 @@ export interface Bench {
   withPipes<T>(use: (folder: string) => Promise<T>): Promise<T>;
 }
 
-export const DEFAULT_SECONDS = { stub: 30, real: 600 };
-
-/** Go and Cargo keep a project's dependencies in the user's home. */
-function userCaches(entries: readonly Entry[]): string[] {
-  const { GOMODCACHE, GOPATH, CARGO_HOME } = process.env;
-  const has = (name: string): boolean => entries.some(({ path }) => posix.basename(path) === name);
-  return [
-    ...(has("go.mod") ? [GOMODCACHE || join(GOPATH || join(homedir(), "go"), "pkg/mod")] : []),
-    ...(has("Cargo.toml") ? [CARGO_HOME || join(homedir(), ".cargo")] : []),
-  ].filter((folder) => existsSync(folder));
-}
-
-/** The folders of programs that a set of dependencies puts inside the tree. */
-const programFolders = ({ from, at }: Mount): Mount[] =>
-  posix.isAbsolute(at)
-    ? []
-    : [
-        { from, at },
-        { from: join(from, ".bin"), at: `${at}/.bin` },
-      ].filter(
-        (mount) => /(^|\/)\.?bin$/.test(mount.at) && statSync(mount.from, { throwIfNoEntry: false })?.isDirectory(),
-      );
+const DEFAULT_SECONDS = { stub: 30, real: 600 };
 
 export async function setUpBench(
   sandbox: Sandbox,
@@ -95,19 +71,15 @@ export async function setUpBench(
   stage(entries, tree);
   stage([], empty);
   const hasHistory = (!stub || usesGit(audit, names)) && (await makeHistory(sandbox, tree, signal));
-  if (prepare) await prepareEnvironment(sandbox, entries, prepared, onInstall);
-  const places = [...(prepare ? [prepared] : []), checkout, ...userCaches(entries)];
-  // Each ecosystem's dependencies come from the first place that has any.
-  const dependencies = [...named, ...places.flatMap((folder) => findEnvironment(folder, "scratch"))].filter(
-    (found, index, all) =>
-      index < named.length || all.findIndex(({ ecosystem }) => ecosystem === found.ecosystem) === index,
-  );
-
-  // What lies in the checkout goes to its place in the tree. A link from the checkout's own path then leads an
-  // editable install, and a script's `#!` line, to the copy.
-  const inTree = (mount: Mount): Mount =>
-    isWithin(checkout, mount.at) ? { ...mount, at: posix.relative(checkout, mount.at) } : mount;
-  const installed = [...dependencies, await finding].map((each) => ({ ...each, mounts: each.mounts.map(inTree) }));
+  if (prepare)
+    await prepareEnvironment(
+      { ...sandbox, run: (job) => sandbox.run({ ...job, signal }) },
+      entries,
+      prepared,
+      onInstall,
+    );
+  const dependencies = chooseDependencies(named, prepare ? [prepared, checkout] : [checkout], entries);
+  const installed = [...dependencies, await finding].map((each) => movedIntoTree(each, checkout));
   const displaced = installed
     .flatMap(({ mounts }) => mounts.flatMap(programFolders))
     .map((mount, index) => displacePrograms(mount, join(scratch, `programs-${index}`), names));
@@ -133,6 +105,7 @@ export async function setUpBench(
           ...(root === WORKSPACE_ROOT ? [] : [{ from: empty, at: WORKSPACE_ROOT, access: "scratch" as const }]),
         ],
         links: [
+          // This leads an editable install, and a script's `#!` line, to the copy.
           { at: checkout, target: root },
           { at: "/runner", target: "/tmp/runner" },
         ],

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { code, listOf } from "../../audit/wording.ts";
 import { renderPatch } from "../../fix/patch.ts";
-import type { Provision } from "../../sandbox/index.ts";
 import type { LegRun } from "../../trace/pipeline/leg.ts";
 import type { Bench } from "../bench/index.ts";
 import { rootOf } from "../job/checkout.ts";
@@ -16,37 +15,12 @@ import { runScene, type Take } from "../job/take.ts";
 import type { Target } from "../targets.ts";
 import type { Defect } from "./defects.ts";
 import { type Plant, plantsFor } from "./places.ts";
+import { provisionOf } from "./provision.ts";
 
 export type RealRuling = Ruling & Pick<Drill, "patch" | "trials">;
 
 /** Runs a task when a sandbox is free. */
 export type Pool = <T>(task: () => Promise<T>) => Promise<T>;
-
-const CARGO_TARGET = "/groundwire/cargo-target";
-const GO_CACHE = "/groundwire/go-cache";
-
-/**
- * Go's cache goes by content, so all runs share it. Cargo's goes by file times, and would hand one trial's defect to
- * the next: only the clean run keeps what it builds. A Python package is imported from the tree, where CI would install it.
- */
-function provisionOf(bench: Bench, { step, index, check }: Target, root: string, isClean: boolean): Provision {
-  const target = bench.cache(`cargo-${step.edge.id.replace(/\W/g, "-").slice(-64)}-${index}`);
-  return {
-    mounts: [
-      { from: bench.cache("go"), at: GO_CACHE, access: "write" },
-      ...(isClean || bench.sandbox.abilities.tree === "overlay"
-        ? [{ from: target, at: CARGO_TARGET, access: isClean ? ("write" as const) : ("scratch" as const) }]
-        : []),
-    ],
-    env: {
-      GOCACHE: GO_CACHE,
-      CARGO_TARGET_DIR: isClean || bench.sandbox.abilities.tree === "overlay" ? CARGO_TARGET : "/tmp/cargo-target",
-      ...(/^(pytest|unittest)$/.test(check.tool) && {
-        GROUNDWIRE_SOURCES: [...new Set([check.cwd, root])].flatMap((each) => [`${each}/src`, each]).join(":"),
-      }),
-    },
-  };
-}
 
 const toolFailed = ({ leadCalls }: Take): boolean =>
   leadCalls.some(({ status }) => status !== undefined && status !== 0);
