@@ -69,6 +69,6 @@ async function measure(steps) {
 }
 
 const rows = [];
-for (const steps of [10, 500, 5000]) rows.push(await measure(steps));
+for (const steps of [10, 200, 2000]) rows.push(await measure(steps));
 server.close();
 console.table(rows);
