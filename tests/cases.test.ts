@@ -1,10 +1,11 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { audit } from "../src/index.ts";
+import { TWINS } from "./support/twins.ts";
 
 const root = join(import.meta.dirname, "cases");
-const twins = readdirSync(root).flatMap((name) => [`${name}/broken`, `${name}/fixed`]);
+const twins = TWINS.flatMap((name) => [`${name}/broken`, `${name}/fixed`]);
 
 test.for(twins)("%s", (twin) => {
   const { edges, findings } = audit(join(root, twin));

@@ -213,7 +213,7 @@ switch (process.argv.slice(2)[0]) { case "a": await Promise.all(tools.map((t) =>
       'require "rake/testtask"\nRake::TestTask.new { |t| t.pattern = "t/*.rb" }\nnamespace :a do\n  task(:b, [:c]) { sh "rubocop" }\nend\ntask default: [:test, "a:b"]\n',
   }),
   perl: step("perl check.pl", {
-    "check.pl": '# a\nmy $s = q{a};\nsystem("pytest", "-q") == 0 or die "no";\nprint <<END;\na\nEND\nexit 0;\n',
+    "check.pl": '# a\nmy $s = q{a};\n$s =~ s{a}{b}g;\nprint <<END;\na\nEND\nexit system("pytest", "-q") >> 8;\n',
   }),
   xtask: step("cargo xtask ci", {
     ".cargo/config.toml": '[alias]\nxtask = "run -p xtask --"\n',

@@ -3,6 +3,7 @@ import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { diffTrees } from "../../src/diff/index.ts";
 import { MemoryTree } from "../../src/repo/memory-tree.ts";
+import { TWINS } from "../support/twins.ts";
 
 const CI = ".github/workflows/ci.yml";
 
@@ -43,7 +44,7 @@ describe("every twin", () => {
         .map((path) => [relative(folder, path), readFileSync(path, "utf8")]),
     );
 
-  test.for(readdirSync(root))("%s is weaker broken than fixed, and not the other way", (name) => {
+  test.for(TWINS)("%s is weaker broken than fixed, and not the other way", (name) => {
     const [broken, fixed] = ["broken", "fixed"].map((twin) => filesOf(join(root, name, twin)));
     expect(diffFiles(fixed, broken).changes.map(({ direction, severity }) => `${direction} ${severity}`)).toContain(
       "weaker error",

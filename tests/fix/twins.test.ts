@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Folder, planRepairs } from "../../src/fix/index.ts";
@@ -8,6 +8,7 @@ import { falseGreens } from "../support/audit.ts";
 import { PROJECT } from "../support/cli.ts";
 import { requirePrograms } from "../support/programs.ts";
 import { runForReal, withFolder } from "../support/real-run.ts";
+import { TWINS } from "../support/twins.ts";
 import { WORKFLOW } from "./support.ts";
 
 const CASES = join(PROJECT, "tests", "cases");
@@ -20,7 +21,6 @@ const BY_HAND = [
   "pull-request-target-tests-base",
 ];
 
-const names = readdirSync(CASES);
 const changesIn = (folder) => planRepairs(new Folder(folder)).files;
 
 const withRepaired = (name, use) =>
@@ -31,7 +31,7 @@ const withRepaired = (name, use) =>
     return use(root);
   });
 
-test.for(names.filter((name) => !BY_HAND.includes(name)))("repairs %s, once", (name) => {
+test.for(TWINS.filter((name) => !BY_HAND.includes(name)))("repairs %s, once", (name) => {
   expect(falseGreens(audit(join(CASES, name, "broken")))).not.toEqual([]);
   withRepaired(name, (root) => {
     expect(falseGreens(audit(root))).toEqual([]);
@@ -39,7 +39,7 @@ test.for(names.filter((name) => !BY_HAND.includes(name)))("repairs %s, once", (n
   });
 });
 
-test.for([...BY_HAND.map((name) => `${name}/broken`), ...names.map((name) => `${name}/fixed`)])(
+test.for([...BY_HAND.map((name) => `${name}/broken`), ...TWINS.map((name) => `${name}/fixed`)])(
   "leaves %s untouched",
   (twin) => expect(changesIn(join(CASES, twin))).toEqual([]),
 );

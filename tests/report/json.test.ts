@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
 import Ajv from "ajv";
 import { expect, test } from "vitest";
 import schema from "../../docs/report.schema.json" with { type: "json" };
 import { examine } from "../../src/audit/index.ts";
 import { openTree } from "../../src/repo/open.ts";
+import { TWINS } from "../support/twins.ts";
 import { ACTIVE, auditOf, example, HOSTILE_TEXTS, hostileFiles, write } from "./fixtures.ts";
 
 const validate = new Ajv({ allowUnionTypes: true }).compile(schema);
@@ -19,9 +19,7 @@ test("the published schema is the one that the types give", () => {
   expect(schema, "`npm run schema` brings it up to date").toEqual(current);
 });
 
-const cases = readdirSync("tests/cases").flatMap((name) =>
-  ["broken", "fixed"].map((twin) => `tests/cases/${name}/${twin}`),
-);
+const cases = TWINS.flatMap((name) => ["broken", "fixed"].map((twin) => `tests/cases/${name}/${twin}`));
 
 test.for(["examples/basket", ...cases])("the report on %s is valid", async (folder) =>
   expect(faultsIn(await write("json", examine(openTree(folder))))).toBeNull(),
