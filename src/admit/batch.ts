@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import pLimit from "p-limit";
-import { InputError } from "../repo/errors.ts";
+import { InputError, messageOf } from "../repo/errors.ts";
 import { openSandbox } from "../sandbox/index.ts";
 import { type Shard, takeShard } from "../shard.ts";
 import type { Verdict } from "./decide.ts";
@@ -22,7 +22,7 @@ export async function admitAndRecord(spec: Spec, root: string | undefined, optio
   try {
     if (root !== undefined) mkdirSync(root, { recursive: true });
   } catch (error) {
-    throw new InputError(`cannot write ${root}: ${error instanceof Error ? error.message : String(error)}`);
+    throw new InputError(`cannot write ${root}: ${messageOf(error)}`);
   }
   const experiment = await setUp(spec, options);
   if (root === undefined) return { record: (await experiment.run()).record, resumed: false };

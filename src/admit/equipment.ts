@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { sha256 } from "../repo/hashes.ts";
 import {
   COMMON_TOOLCHAINS,
   type Dependencies,
@@ -17,7 +18,7 @@ import {
 import { findProgram } from "../sandbox/paths.ts";
 import { userPath } from "../user-folders.ts";
 import type { TestCommand } from "./command.ts";
-import { digestOf, sha256 } from "./hashes.ts";
+import { digestOf } from "./hashes.ts";
 import { PROJECT_FILE } from "./project-files.ts";
 import type { Runner } from "./runners/runner.ts";
 import type { Spec } from "./spec.ts";

@@ -1,12 +1,12 @@
 import { join, posix } from "node:path";
 import { listOf } from "../audit/wording.ts";
 import { git } from "../repo/git.ts";
+import { sha256 } from "../repo/hashes.ts";
 import { openSandbox, type Sandbox, stage, TREE, withScratch } from "../sandbox/index.ts";
 import { type TestCommand, unwrap } from "./command.ts";
 import { inconclusive, verdictOf } from "./decide.ts";
 import { equip } from "./equipment.ts";
 import { changedSince, takeFreeze } from "./freeze.ts";
-import { sha256 } from "./hashes.ts";
 import { hashInstalled } from "./installed.ts";
 import { readManifest } from "./manifest.ts";
 import { protectedTrees } from "./protect.ts";

@@ -1,19 +1,16 @@
-import { createHash, hash } from "node:crypto";
+import { blobId, sha256 } from "../repo/hashes.ts";
 import type { Entry } from "../sandbox/index.ts";
-
-export const sha256 = (content: string | Uint8Array): string => hash("sha256", content);
 
 export interface FileIdentity {
   readonly path: string;
   readonly sha256: string;
-  /** The blob's id in a repository of the usual, SHA-1 kind. */
   readonly gitId: string;
 }
 
 export const identify = ({ path, content }: Entry): FileIdentity => ({
   path,
   sha256: sha256(content),
-  gitId: createHash("sha1").update(`blob ${content.length}\0`).update(content).digest("hex"),
+  gitId: blobId(content),
 });
 
 export const digestOf = (entries: readonly Entry[]): string =>

@@ -10,10 +10,10 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { sha256 } from "../repo/hashes.ts";
 import { isWithin } from "../sandbox/paths.ts";
 import { userPath } from "../user-folders.ts";
 import type { Equipment } from "./equipment.ts";
-import { sha256 } from "./hashes.ts";
 import { readManifest } from "./manifest.ts";
 
 export interface Package {

@@ -7,7 +7,7 @@ import { listItem } from "../report/markdown.ts";
 import { oneLine } from "../report/prose.ts";
 import { parseShard } from "../shard.ts";
 import { exitOnInterrupt } from "./interrupt.ts";
-import { deliver, MISUSE, terminalFor } from "./output.ts";
+import { deliver, INCONCLUSIVE, MISUSE, terminalFor } from "./output.ts";
 
 export interface AdmitFlags {
   repo?: string;
@@ -40,7 +40,7 @@ export interface AdmitFlags {
   output?: string;
 }
 
-const STATUSES: Record<admission.Verdict, number> = { admitted: 0, rejected: 1, inconclusive: 3 };
+const STATUSES: Record<admission.Verdict, number> = { admitted: 0, rejected: 1, inconclusive: INCONCLUSIVE };
 
 const onProgress = (text: string): void => void process.stderr.write(`${oneLine(text)}\n`);
 

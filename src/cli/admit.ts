@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { AdmitFlags } from "./admit-run.ts";
 import { wholeNumber } from "./numbers.ts";
+import { withFormats } from "./output.ts";
 
 const EXAMPLES = `
 Examples:
@@ -29,7 +30,7 @@ const CLAIM_FLAGS = [
 ];
 
 export function addAdmitCommand(program: Command): void {
-  program
+  const declared = program
     .command("admit")
     .description("say whether one protected test fails before a fix, for the stated reason, and passes after it")
     .argument("[command...]", "runs the tests; write it after --")
@@ -60,10 +61,8 @@ export function addAdmitCommand(program: Command): void {
       new Option("--verify <record>", "check a record's hashes and sign-offs").conflicts(["spec", ...CLAIM_FLAGS]),
     )
     .addOption(new Option("--sign <record>", "sign a record off").conflicts(["verify", "spec", ...CLAIM_FLAGS]))
-    .option("--reviewer <name>", "who signs")
-    .addOption(
-      new Option("--format <format>", "how to write the result").choices(["text", "json", "markdown"]).default("text"),
-    )
+    .option("--reviewer <name>", "who signs");
+  withFormats(declared, ["text", "json", "markdown"])
     .option("--output <file>", "write the result to a file")
     .addHelpText("after", EXAMPLES)
     .action(async (command: string[], flags: AdmitFlags) => {

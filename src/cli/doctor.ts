@@ -1,7 +1,7 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { toJson } from "../report/json.ts";
 import { wrap } from "../report/terminal.ts";
-import { deliver, terminalFor } from "./output.ts";
+import { deliver, terminalFor, withPlainFormat } from "./output.ts";
 
 const EXAMPLES = `
 Examples:
@@ -9,10 +9,10 @@ Examples:
   groundwire doctor --format json`;
 
 export function addDoctorCommand(program: Command): void {
-  program
+  const declared = program
     .command("doctor")
-    .description("try this machine's sandbox, which admit, drill and improve need")
-    .addOption(new Option("--format <format>", "how to write the result").choices(["text", "json"]).default("text"))
+    .description("try this machine's sandbox, which admit, drill and improve need");
+  withPlainFormat(declared)
     .addHelpText("after", EXAMPLES)
     .action(async ({ format }: { format: "text" | "json" }) => {
       const checks = await (await import("../sandbox/doctor.ts")).examineMachine();

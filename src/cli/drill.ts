@@ -3,15 +3,14 @@ import type { DrillOptions } from "../drill/index.ts";
 import type { DrillReport } from "../drill/report.ts";
 import { toJson } from "../report/json.ts";
 import { exitOnInterrupt } from "./interrupt.ts";
-import { wholeNumber } from "./numbers.ts";
-import { deliver, type PlainFormat, terminalFor, withPlainFormat } from "./output.ts";
+import { repeated, wholeNumber } from "./numbers.ts";
+import { deliver, INCONCLUSIVE, type PlainFormat, terminalFor, withPlainFormat } from "./output.ts";
 
 interface DrillFlags extends DrillOptions, PlainFormat {
   output?: string;
   all?: boolean;
 }
 
-const INCONCLUSIVE = 3;
 const INTERRUPTED = 130;
 
 const EXAMPLES = `
@@ -53,8 +52,6 @@ async function drill(folder: string, flags: DrillFlags): Promise<void> {
   deliver(flags.format === "json" ? toJson(report) : renderDrills(report, options), flags.output);
   process.exitCode = statusOf(report);
 }
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function addDrillCommand(program: Command): void {
   const command = program

@@ -5,8 +5,8 @@ import type { Place } from "../improve/source.ts";
 import { toJson } from "../report/json.ts";
 import { inert } from "../report/terminal.ts";
 import { exitOnInterrupt } from "./interrupt.ts";
-import { wholeNumber } from "./numbers.ts";
-import { deliver, terminalFor } from "./output.ts";
+import { repeated, wholeNumber } from "./numbers.ts";
+import { deliver, INCONCLUSIVE, terminalFor, withPlainFormat } from "./output.ts";
 
 interface Flags extends Place {
   format: "text" | "json";
@@ -22,18 +22,16 @@ Examples:
   groundwire improve status
   groundwire improve authorize FINDING --work`;
 
-const EXIT_STATUSES = { ok: 0, failed: 1, inconclusive: 3 };
+const EXIT_STATUSES = { ok: 0, failed: 1, inconclusive: INCONCLUSIVE };
 
 const load = () => import("../improve/index.ts");
-const collect = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
 const subcommand = (parent: Command, name: string, description: string): Command =>
-  parent
-    .command(name)
+  withPlainFormat(parent.command(name))
     .description(description)
     .option("--repo <dir>", "the repository's root folder (default: the one around this folder)")
     .option("--local", "use no forge: each fix becomes a patch and a branch in groundwire's mirror")
-    .addOption(new Option("--format <format>", "how to write the result").choices(["text", "json"]).default("text"))
+
     .option("--output <file>", "write the result to a file")
     .addHelpText("after", EXAMPLES);
 
@@ -50,9 +48,9 @@ const withScanFlags = (command: Command): Command =>
     .option("--branch <name>", "with --local, the branch to start from (default: the default branch)")
     .option("--allow-unprotected", "go on although GitHub does not protect the default branch")
     .addOption(new Option("--agent <name>", "the agent that scans, repairs and reviews").choices(["codex", "claude"]))
-    .option("--agent-arg <argument>", "an argument for that agent; repeat for more", collect)
+    .option("--agent-arg <argument>", "an argument for that agent; repeat for more", repeated)
     .option("--scan-command <command>", "a shell command that scans")
-    .option("--agent-env <name>", "pass this variable on to agents; repeat for more", collect)
+    .option("--agent-env <name>", "pass this variable on to agents; repeat for more", repeated)
     .option("--agent-home <dir>", "copy this folder into each agent's home")
     .option("--env <dir>", "installed dependencies (default: install them from the lock files)")
     .option("--no-install", "install nothing, and use only this machine's programs")
@@ -84,7 +82,7 @@ export function addImproveCommand(program: Command): void {
   withScanFlags(subcommand(improve, "run", "scan, repair each finding, and put it through the gates"))
     .option("--agent-command <command>", "a shell command that repairs, with its brief on standard input")
     .option("--review-command <command>", "a shell command that reviews; a status other than 0 blocks")
-    .option("--check <command>", "a command that must pass; repeat for more (default: CI's checks)", collect)
+    .option("--check <command>", "a command that must pass; repeat for more (default: CI's checks)", repeated)
     .option("--jobs <number>", "how many tasks to work on at once (default: one a core)", wholeNumber)
     .option("--publish", "open labelled drafts on GitHub, and follow up those that are open")
     .action(async (flags: Flags & RunOptions) =>

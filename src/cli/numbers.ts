@@ -12,3 +12,6 @@ const upTo =
 export const wholeNumber = upTo(999_999);
 
 export const largeNumber = upTo(999_999_999);
+
+/** Gathers the values of a flag that is given several times. */
+export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];

@@ -1,7 +1,7 @@
 import { fstatSync, writeFileSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { SEVERITIES, type Severity } from "../audit/report.ts";
-import { InputError } from "../repo/errors.ts";
+import { InputError, messageOf } from "../repo/errors.ts";
 import { toJson } from "../report/json.ts";
 import { inert, type TerminalOptions } from "../report/terminal.ts";
 
@@ -11,9 +11,11 @@ export interface OutputFlags<Format> {
   failOn: Severity | "never";
 }
 
+export const withFormats = (command: Command, formats: readonly string[]): Command =>
+  command.addOption(new Option("--format <format>", "how to write the result").choices(formats).default("text"));
+
 export const withOutputFlags = (command: Command, formats: readonly string[]): Command =>
-  command
-    .addOption(new Option("--format <format>", "how to write the result").choices(formats).default("text"))
+  withFormats(command, formats)
     .option("--output <file>", "write the result to a file")
     .addOption(
       new Option("--fail-on <level>", "the least severity that gives exit status 1")
@@ -25,10 +27,7 @@ export interface PlainFormat {
   format: "text" | "json";
 }
 
-export const withPlainFormat = (command: Command): Command =>
-  command.addOption(
-    new Option("--format <format>", "how to write the result").choices(["text", "json"]).default("text"),
-  );
+export const withPlainFormat = (command: Command): Command => withFormats(command, ["text", "json"]);
 
 /** Whether anything is at least as grave as the failing level. */
 export const reaches = (items: readonly { readonly severity: Severity }[], level: Severity | "never"): boolean =>
@@ -63,7 +62,7 @@ export function deliver(text: string, file: string | undefined, flag: "w" | "a" 
   try {
     writeFileSync(file, text, { flag });
   } catch (error) {
-    throw new InputError(`cannot write ${file}: ${error instanceof Error ? error.message : String(error)}`);
+    throw new InputError(`cannot write ${file}: ${messageOf(error)}`);
   }
 }
 
@@ -77,10 +76,11 @@ export function openStream(file: string | undefined): { write: (text: string) =>
 }
 
 export const MISUSE = 2;
+export const INCONCLUSIVE = 3;
 
 /** Says what went wrong in one line, and gives the exit status for that. */
 export function complain(error: unknown): number {
-  const message = error instanceof Error ? error.message : String(error);
+  const message = messageOf(error);
   process.stderr.write(`groundwire: ${error instanceof InputError ? "" : "internal error: "}${inert(message)}\n`);
   if (process.env.GROUNDWIRE_DEBUG && error instanceof Error) process.stderr.write(`${error.stack}\n`);
   return MISUSE;

@@ -9,7 +9,7 @@ import { InputError } from "../repo/errors.ts";
 import { openTree } from "../repo/open.ts";
 import { hearingOf, type JudgeFlags, warn, withModelFlags } from "./judge-flags.ts";
 import { wholeNumber } from "./numbers.ts";
-import { type PlainFormat, show, withPlainFormat } from "./output.ts";
+import { INCONCLUSIVE, type PlainFormat, show, withPlainFormat } from "./output.ts";
 import { withProbeFlags } from "./probe-flags.ts";
 import { inquire, type SubjectFlags, withSubjectFlags } from "./subject.ts";
 
@@ -21,7 +21,6 @@ Examples:
   groundwire probes audit ~/src/*/ --sample 30 --seed 7`;
 
 const FOLDER = "the repository's root folder";
-const INCONCLUSIVE = 3;
 
 async function mint(
   folder: string,

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import type { ProvenanceOptions } from "../provenance/index.ts";
 import { toJson } from "../report/json.ts";
-import { deliver, terminalFor } from "./output.ts";
+import { deliver, INCONCLUSIVE, terminalFor, withFormats } from "./output.ts";
 
 interface ProvenanceFlags extends ProvenanceOptions {
   repo: string;
@@ -26,11 +26,11 @@ async function trace(commit: string, flags: ProvenanceFlags): Promise<void> {
   };
   deliver(formats[flags.format](), flags.output);
   const outcomes = [result.verdict, result.status];
-  process.exitCode = outcomes.includes("contradicted") ? 1 : outcomes.includes("inconclusive") ? 3 : 0;
+  process.exitCode = outcomes.includes("contradicted") ? 1 : outcomes.includes("inconclusive") ? INCONCLUSIVE : 0;
 }
 
 export function addProvenanceCommand(program: Command): void {
-  program
+  const declared = program
     .command("provenance")
     .description("say which release first holds a fix, and whether its published files come from that commit")
     .argument("<commit>", "the fix")
@@ -44,10 +44,8 @@ export function addProvenanceCommand(program: Command): void {
     .option("--tag <tag>", "check this release in place of the first stable one")
     .option("--source-repo <repository>", "the repository that must have signed, in place of the clone's remote")
     .option("--trusted-root <file>", "a Sigstore trusted root, in place of the bundled one")
-    .option("--github-release", "ask GitHub for its tag and its record of the release")
-    .addOption(
-      new Option("--format <format>", "how to write the result").choices(["text", "json", "markdown"]).default("text"),
-    )
+    .option("--github-release", "ask GitHub for its tag and its record of the release");
+  withFormats(declared, ["text", "json", "markdown"])
     .option("--output <file>", "write the result to a file")
     .addHelpText("after", EXAMPLES)
     .action(trace);

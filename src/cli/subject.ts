@@ -4,7 +4,7 @@ import { type Audit, type AuditSettings, examine } from "../audit/index.ts";
 import { type MergeRules, parseMergeRules } from "../audit/merge-rules.ts";
 import type { Inquiry } from "../judge/inquiry.ts";
 import type { ProbeChoice } from "../probes/load.ts";
-import { InputError } from "../repo/errors.ts";
+import { InputError, messageOf } from "../repo/errors.ts";
 import { parseJson } from "../repo/json.ts";
 import { openTree } from "../repo/open.ts";
 import { fileSource } from "../repo/source.ts";
@@ -39,7 +39,7 @@ async function mergeRulesOf({ rules, rulesFrom }: SubjectFlags): Promise<MergeRu
   try {
     return parseMergeRules(parseJson(fileSource(rules, new TextDecoder().decode(readFileSync(rules)))));
   } catch (error) {
-    throw new InputError(`--rules: ${error instanceof Error ? error.message : String(error)}`);
+    throw new InputError(`--rules: ${messageOf(error)}`);
   }
 }
 

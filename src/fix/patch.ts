@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import { createHash } from "node:crypto";
+
 import { deflateSync } from "node:zlib";
 import { createTwoFilesPatch, OMIT_HEADERS } from "diff";
+import { blobId } from "../repo/hashes.ts";
 import { inert } from "../report/terminal.ts";
 import type { ChangedFile } from "./plan.ts";
 
@@ -28,9 +29,6 @@ function textHunks({ before, after }: ChangedFile, context: number): string | un
   const hunks = bytes.toString();
   return isUtf8(bytes) && hunks.replaceAll("\t", " ").split(/\r?\n/).every(isInert) ? hunks : undefined;
 }
-
-const blobId = (bytes: Buffer): string =>
-  createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 
 /** A letter for the length (A is 1, z is 52), then five digits for every four bytes. */
 function base85Line(bytes: Buffer): string {

@@ -1,6 +1,6 @@
 import { createReadStream, readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { InputError } from "../repo/errors.ts";
+import { InputError, messageOf } from "../repo/errors.ts";
 import { parseBundles } from "./attestations.ts";
 import { asClaim, commitLink, type Expected, followChain } from "./chain.ts";
 import { compareHashes, hashOf, strongestHash } from "./hashes.ts";
@@ -67,7 +67,7 @@ export async function checkListedFile(
 }
 
 function unreadable(flag: string, error: unknown): never {
-  throw new InputError(`${flag}: ${error instanceof Error ? error.message : String(error)}`);
+  throw new InputError(`${flag}: ${messageOf(error)}`);
 }
 
 export function readText(flag: string, path: string): string {

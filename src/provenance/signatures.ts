@@ -4,7 +4,7 @@ import { PublicKey, TrustedRoot } from "@sigstore/protobuf-specs";
 import seeds from "@sigstore/tuf/seeds.json" with { type: "json" };
 import { type SignedEntity, toSignedEntity, toTrustMaterial, Verifier } from "@sigstore/verify";
 import * as v from "valibot";
-import { InputError } from "../repo/errors.ts";
+import { InputError, messageOf } from "../repo/errors.ts";
 import { parseStatement, type Statement } from "./attestations.ts";
 import { checkedJson } from "./formats.ts";
 import type { Link, Signer } from "./result.ts";
@@ -51,8 +51,6 @@ const ROOT = v.looseObject({
     v.regex(/trustedroot(\+json;version=0\.1|\.v0\.[12]\+json)$/, "this is no trusted root of a known version"),
   ),
 });
-
-const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export class Trust {
   private readonly verifier: Verifier;

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { InputError } from "../repo/errors.ts";
+import { InputError, messageOf } from "../repo/errors.ts";
 import { git, listBlobs, readBlobs } from "../repo/git.ts";
 import { handOver } from "./account.ts";
 import { entryAt, hasLink } from "./paths.ts";
@@ -73,7 +73,7 @@ export function stage(entries: readonly Entry[], folder: string): void {
       else writeFileSync(join(folder, path), content, { flag: "wx", mode: kind === "executable" ? 0o755 : 0o644 });
     }
   } catch (error) {
-    throw new InputError(`the tree cannot be laid out: ${error instanceof Error ? error.message : String(error)}`);
+    throw new InputError(`the tree cannot be laid out: ${messageOf(error)}`);
   }
   handOver(folder);
 }

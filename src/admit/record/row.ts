@@ -1,7 +1,7 @@
 import { listOf } from "../../audit/wording.ts";
+import { sha256 } from "../../repo/hashes.ts";
 import { controlsOf } from "../controls.ts";
 import { type Claim, decide, designatedOf, expectedOf, inconclusive } from "../decide.ts";
-import { sha256 } from "../hashes.ts";
 import type { Row } from "../spec.ts";
 import { type SideName, SIDES, type Trial } from "../trial.ts";
 import type { RowRecord } from "./record.ts";

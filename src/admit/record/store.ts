@@ -10,11 +10,11 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import * as v from "valibot";
-import { InputError } from "../../repo/errors.ts";
+import { InputError, messageOf } from "../../repo/errors.ts";
+import { sha256 } from "../../repo/hashes.ts";
 import { toJson } from "../../report/json.ts";
 import { readVersioned } from "../../stored.ts";
 import type { Experiment } from "../experiment.ts";
-import { sha256 } from "../hashes.ts";
 import { type Admission, type AdmissionRecord, RECORD_VERSION } from "./record.ts";
 import { renderAdmissionMarkdown } from "./render.ts";
 
@@ -39,8 +39,7 @@ export function storeRecord(folder: string, { record, logs }: Admission): void {
     renameSync(draft, folder);
   } catch (error) {
     rmSync(draft, { recursive: true, force: true });
-    if (!existsSync(folder))
-      throw new InputError(`cannot write ${folder}: ${error instanceof Error ? error.message : String(error)}`);
+    if (!existsSync(folder)) throw new InputError(`cannot write ${folder}: ${messageOf(error)}`);
   }
 }
 

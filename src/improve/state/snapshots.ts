@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { InputError } from "../../repo/errors.ts";
+import { InputError, messageOf } from "../../repo/errors.ts";
 
 const VERSION = 1;
 
@@ -84,7 +84,7 @@ export class Snapshots<State extends object> implements Store<State> {
       fs.linkSync(temporary, this.file(number));
     } catch (error) {
       if (fs.existsSync(this.file(number))) return false;
-      throw new InputError(`the state cannot be written: ${error instanceof Error ? error.message : String(error)}`);
+      throw new InputError(`the state cannot be written: ${messageOf(error)}`);
     } finally {
       fs.rmSync(temporary, { force: true });
     }

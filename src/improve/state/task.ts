@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { sha256 } from "../../admit/hashes.ts";
+import { sha256 } from "../../repo/hashes.ts";
 import { FindingSchema } from "../finding.ts";
 import { OwnerSchema } from "./processes.ts";
 
