@@ -6,7 +6,7 @@ import { isSame, type Source } from "./sources.ts";
 
 /** Lock files, and the files that they are made from. */
 export const PROJECT_FILE =
-  /(^|\/)([\w.-]*\.lock|requirements[\w.-]*\.txt|package(-lock)?\.json|pnpm-(lock|workspace)\.yaml|pyproject\.toml|setup\.(py|cfg)|Pipfile|go\.(mod|sum)|Cargo\.toml|Gemfile|pom\.xml|build\.gradle(\.kts)?)$/;
+  /(^|\/)([\w.-]*\.lock|(requirements|constraints)[\w./-]*\.txt|package(-lock)?\.json|pnpm-(lock|workspace)\.yaml|pyproject\.toml|setup\.(py|cfg)|Pipfile|go\.(mod|sum)|Cargo\.toml|Gemfile|pom\.xml|build\.gradle(\.kts)?)$/;
 
 export interface ProjectFile {
   readonly path: string;
