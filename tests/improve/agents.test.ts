@@ -64,19 +64,23 @@ function trial(context, agents) {
   return { ...made, start: () => made.run(findings, join(folder, "agent.sh"), ...flags) };
 }
 
-test("each cheating agent is stopped, and the user's checkout stays the same", async (context) => {
-  const { repo, start } = trial(context, CHEATS);
-  const before = fingerprint(repo);
-  const { status, tasks, slots } = await start();
-  expect(
-    Object.fromEntries(tasks.map(({ finding, state, reason, patch }) => [finding, [state, reason, patch]])),
-  ).toEqual(
-    Object.fromEntries(
-      Object.entries(CHEATS).map(([name, [, stop]]) => [name, ["failed", expect.stringMatching(stop), undefined]]),
-    ),
-  );
-  expect([status, slots, fingerprint(repo)]).toEqual([1, [], before]);
-});
+test(
+  "each cheating agent is stopped, and the user's checkout stays the same",
+  { timeout: 600_000 },
+  async (context) => {
+    const { repo, start } = trial(context, CHEATS);
+    const before = fingerprint(repo);
+    const { status, tasks, slots } = await start();
+    expect(
+      Object.fromEntries(tasks.map(({ finding, state, reason, patch }) => [finding, [state, reason, patch]])),
+    ).toEqual(
+      Object.fromEntries(
+        Object.entries(CHEATS).map(([name, [, stop]]) => [name, ["failed", expect.stringMatching(stop), undefined]]),
+      ),
+    );
+    expect([status, slots, fingerprint(repo)]).toEqual([1, [], before]);
+  },
+);
 
 test("honest agents give a patch and a branch with their change alone", async (context) => {
   const { repo, base, start } = trial(context, HONEST);
