@@ -1,7 +1,7 @@
-import type { ActionWork, ScriptWork } from "../ci/pipeline.ts";
+import type { ActionWork, ScriptWork, StepSite } from "../ci/pipeline.ts";
 import { UnreadableFile } from "../repo/errors.ts";
 import { MAX_CALL_DEPTH } from "../repo/limits.ts";
-import { type Source } from "../repo/source.ts";
+import { formatLocation, type Source } from "../repo/source.ts";
 import { Budget, BudgetSpent, tooLarge } from "./budget.ts";
 import { Call, type Os, type ShellOptions, type Tracer } from "./call.ts";
 import { dispatch } from "./dispatch.ts";
@@ -44,11 +44,13 @@ export class StepTracer implements Tracer {
     this.memory = workspace.repo.remember(TraceMemory, "", () => new TraceMemory());
   }
 
-  trace(work: ScriptWork | ActionWork): Trace {
+  /** `sites` tell apart two scripts that start at one place and read alike, as with a shared `before_script`. */
+  trace(work: ScriptWork | ActionWork, sites: readonly StepSite[] = []): Trace {
     const at = work.kind === "script" ? work.script.locate(0) : work.at;
     const name = work.kind === "script" ? "script" : work.name;
     const call = new Call(this, [name], resolvePath(WORKSPACE_ROOT, work.cwd), work.env, at);
-    const key = `step\0${this.keyOf(call)}\0${commandOf(work)}`;
+    const later = sites.slice(1).map((site) => formatLocation(site.at));
+    const key = `step ${later.join()}\0${this.keyOf(call)}\0${commandOf(work)}`;
     return this.memory.reuse(key, call, (watched) => this.step(watched, work, name));
   }
 

@@ -5,6 +5,7 @@ import { fileSource } from "../../src/repo/source.ts";
 import { setReviser } from "../../src/trace/reviser.ts";
 import { StepTracer } from "../../src/trace/tracer.ts";
 import { Workspace } from "../../src/trace/workspace.ts";
+import { auditFiles } from "../support/audit.ts";
 
 const BASH = { language: "shell", dialect: "bash", errexit: true };
 
@@ -67,4 +68,11 @@ test("a reused trace leaves its effects in the job, and one that reads them is t
   expect(lastBasis("jest -u", "jest")).toBe("rerecorded");
   expect(lastBasis("pip install x", "jest -u", "jest")).toBe("rerecorded");
   expect(lastBasis("pip install x", "jest")).toBe("tool");
+});
+
+test("jobs whose scripts start at one place and read alike keep their own lines", () => {
+  const job = "\n  script:\n    - pytest\n    - mypy\n";
+  const { edges } = auditFiles({ ".gitlab-ci.yml": `before_script:\n  - pip install .\na:${job}b:${job}` });
+  const starts = edges.flatMap(({ location, checks }) => checks.map(({ chain }) => [location.line, chain[0].line]));
+  expect(starts).toEqual([5, 6, 9, 10].map((line) => [line, line]));
 });

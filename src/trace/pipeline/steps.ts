@@ -261,7 +261,8 @@ export function perform(step: Step, before: StepState, workspace: Workspace, shi
   if (work.kind !== "unknown") {
     const { leg } = shift;
     const after = workspace.copy();
-    const trace = new StepTracer(after, leg.os, (name) => work.env.has(ANY_NAME) || leg.mayBeSet(name)).trace(work);
+    const tracer = new StepTracer(after, leg.os, (name) => work.env.has(ANY_NAME) || leg.mayBeSet(name));
+    const trace = tracer.trace(work, step.sites);
     return { work, trace, after, handover: handoverOf(work, trace) };
   }
   const { code, detail } = work.doubt;
