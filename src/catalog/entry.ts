@@ -2,7 +2,7 @@ import type { CheckKind, Role } from "../trace/trace.ts";
 
 /*
  * The catalogue's format. Every entry is plain JSON, so that it can also be written outside this package.
- * docs/catalogue.md describes it with examples.
+ * docs/extending.md describes it with examples.
  */
 
 /**
