@@ -27,6 +27,13 @@ install_node() {
     jest@30 vitest@3 mocha@12 c8@12 eslint@10 prettier@3 typescript@5 stylelint@17 markdownlint-cli@0.48 @biomejs/biome@2
 }
 
+# The coding agents that `improve` drives, and GitHub's descriptions of its API. Of 400 MB of those, one file is needed.
+install_agents() {
+  npm install --silent --prefix "$tools/agents" @openai/codex@0.177 @anthropic-ai/claude-code@2.1 @octokit/graphql-schema@16 &&
+    npm pack --silent --pack-destination "$tools/agents" @octokit/openapi@24.0.0 &&
+    tar -xzf "$tools/agents/octokit-openapi-24.0.0.tgz" -C "$tools/agents" --strip-components=2 package/generated/api.github.com.json
+}
+
 install_rust() {
   CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet cargo-make --locked --debug --no-default-features --root "$tools/rust"
 }
@@ -36,7 +43,7 @@ stamp=$tools/$(sha256sum < "${BASH_SOURCE[0]}" | cut -c 1-16)
 installers=(install_debian)
 if [ ! -e "$stamp" ]; then
   mkdir -p "$tools"
-  installers+=(install_conda install_python install_node install_rust)
+  installers+=(install_conda install_python install_node install_agents install_rust)
 fi
 pids=()
 for installer in "${installers[@]}"; do
@@ -49,4 +56,5 @@ done
 touch "$stamp"
 
 # Task and taskipy both provide `task`, and Task must come first.
-export PATH=$PATH:$tools/conda/bin:$tools/gradle/bin:$tools/rust/bin:$tools/node/node_modules/.bin:$tools/python/bin
+export PATH=$PATH:$tools/conda/bin:$tools/gradle/bin:$tools/rust/bin:$tools/node/node_modules/.bin:$tools/python/bin:$tools/agents/node_modules/.bin
+export GITHUB_DESCRIPTIONS=$tools/agents
