@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Data } from "../../repo/data.ts";
 import type { Repo } from "../../repo/repo.ts";
-import { baseName, parentPath } from "../../repo/tree.ts";
+import { baseName, childPath, parentPath } from "../../repo/tree.ts";
 import { isKnown } from "../../trace/value.ts";
 import { malformed } from "../common/expansion.ts";
 
@@ -16,7 +16,7 @@ const isYaml = (path: string): boolean => /\.ya?ml$/.test(path);
 /** The files that may be pipelines. Templates are among them. */
 export function candidateFiles(repo: Repo, folder = ""): string[] {
   return repo.tree.list(folder).flatMap((name) => {
-    const path = posix.join(folder, name);
+    const path = childPath(folder, name);
     if (folder === "" && PARENT_FOLDERS.has(name)) return candidateFiles(repo, path);
     if (!PIPELINE_NAME.test(name) && !PIPELINE_FOLDER.test(name) && path !== "eng/pipelines") return [];
     return (repo.kind(path) === "folder" ? [...repo.files(path, FOLDER_DEPTH)] : [path]).filter(isYaml);

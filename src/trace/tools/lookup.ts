@@ -1,6 +1,6 @@
 import type { Action, Tool } from "../../catalog/entry.ts";
 import { ACTIONS, TOOLS } from "../../catalog/index.ts";
-import { memoisedAcrossRepositories } from "../../collections.ts";
+import { memoisedAcrossRepositories, once } from "../../collections.ts";
 import type { Check } from "../trace.ts";
 import { matchesPattern, namesIn } from "./patterns.ts";
 
@@ -73,15 +73,21 @@ export function matchTool(program: string, args: readonly string[], among = comm
 
 export const isCatalogued = (program: string): boolean => commandsOf(program).length > 0;
 
+const actionPatterns = once(() =>
+  ALL_ACTIONS.flatMap((entry) =>
+    namesIn(entry.uses.filter((line) => line.includes("*")))
+      .filter((used) => used.includes("*"))
+      .map((pattern) => ({ pattern, entry })),
+  ),
+);
+
 /** The entry of that very name, else the first whose pattern fits. */
 export const findAction = memoisedAcrossRepositories((name: string): Action | undefined => {
   const firstWord = /^\w*/.exec(name)?.[0] ?? "";
-  const listing = (part: string, fits: (used: string) => boolean): Action | undefined =>
-    ALL_ACTIONS.find(({ uses }) => uses.some((line) => line.includes(part) && namesIn([line]).some(fits)));
-  return (
-    listing(firstWord, (used) => used === name) ??
-    listing("*", (used) => used.includes("*") && matchesPattern(name, used))
+  const exact = ALL_ACTIONS.find(({ uses }) =>
+    uses.some((line) => line.includes(firstWord) && namesIn([line]).includes(name)),
   );
+  return exact ?? actionPatterns().find(({ pattern }) => matchesPattern(name, pattern))?.entry;
 });
 
 /** The checking entries that report under this name, such as those of `ruff check` and `ruff format` for `ruff`. */
