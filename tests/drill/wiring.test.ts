@@ -50,6 +50,7 @@ test("only the drilled call fails, and it fails every time", async (context) => 
       temporary: ["ruff missed, ruff caught", "a=$(mktemp)\nb=$(mktemp)\nruff check $a || true\nruff check $b"],
       commit: ["pytest caught", "pytest --since $(git rev-parse HEAD)"],
       single: ["pytest inconclusive, pytest caught", "set +e\nfor m in $(ls -d a*/ | head -1); do pytest $m; done"],
+      mending: ["ruff missed, ruff caught", "ruff check --fix"],
       retry: ["pytest caught", "pytest || pytest"],
       others: ["ruff missed, mypy caught", "ruff check || true; mypy ."],
       earlier: ["pytest caught, pytest missed", "pytest", "pytest || true"],

@@ -57,8 +57,11 @@ const distinct = (encounters: readonly Encounter[]): Encounter[] =>
   encounters.filter(({ identity }, index) => encounters.findIndex((other) => other.identity === identity) === index);
 
 /** Checks that read alike, such as the turns of a loop, are paired with the calls in order, or else first and last. */
-function inTurn(traced: Check, twins: readonly Check[], runs: readonly Encounter[]): Encounter | undefined {
-  const turn = twins.findIndex(({ key }) => key === traced.key);
+function inTurn(traced: Check, alike: readonly Check[], runs: readonly Encounter[]): Encounter | undefined {
+  // One call may be two checks, as a linter that mends some faults and fails on the rest is.
+  const callOf = ({ cwd, argv }: Check): string => [cwd, ...argv].join("\0");
+  const twins = [...new Set(alike.map(callOf))];
+  const turn = twins.indexOf(callOf(traced));
   if (twins.length < 2 || twins.length === runs.length) return runs[Math.max(turn, 0)];
   if (turn === twins.length - 1) return runs.at(-1);
   return turn === 0 && runs.length > 1 ? runs[0] : undefined;

@@ -6,8 +6,7 @@ import { shellCommand, withoutUnknowns } from "../job/command-line.ts";
 import type { Handed, Reading } from "./reading.ts";
 
 /** These find or fetch a program, or look a script up, and then only pass its status on. */
-const LAUNCHERS =
-  /^(sudo|npx|pnpx|bunx|corepack|npm|pnpm|yarn|yarnpkg|bun|uv|uvx|pipx|poetry|rye|pipenv|pdm|go|dotnet)$/;
+const LAUNCHERS = /^(sudo|npx|pnpx|bunx|corepack|npm|pnpm|yarn|yarnpkg|bun|uv|uvx|pipx|poetry|rye|pipenv|pdm|go)$/;
 
 function commandFor({ call, shell }: Handed, outer: Call): string {
   const variables = [...call.env].filter(([name, value]) => outer.env.get(name) !== value);
