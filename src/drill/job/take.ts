@@ -3,7 +3,7 @@ import type { Stop } from "../../sandbox/index.ts";
 import { quoteForShell } from "../../trace/arguments.ts";
 import { readAssignments } from "../../trace/writes.ts";
 import type { Bench } from "../bench/index.ts";
-import { type Shell, withSession } from "../bench/session.ts";
+import { type Shell, withShell } from "../bench/shell.ts";
 import { Director } from "../stand-ins/director.ts";
 import { markTests } from "../stand-ins/marks.ts";
 import { checkoutCommands, placesOfTests, rootOf } from "./checkout.ts";
@@ -48,7 +48,7 @@ export async function runScene(bench: Bench, scene: Scene): Promise<Take> {
   const root = rootOf(leg);
   const provisions = [...(provision ? [provision] : []), ...bench.provisionsAt(root)];
   const plan = { root, provisions, answer: (words: readonly string[]) => director.answer(words) };
-  const { value: end, outcome } = await withSession(bench, plan, async (shell) => {
+  const { value: end, outcome } = await withShell(bench, plan, async (shell) => {
     await shell([PREPARE_RUNNER, ...checkoutCommands(bench, leg, edits)].join("\n"));
     const walked = await walkJob(leg, scene.order ?? -1, playerFor(bench, scene, director, shell));
     // A check that the job left in the background may not have started yet.

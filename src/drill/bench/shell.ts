@@ -9,7 +9,7 @@ while ask ready "\${reply[@]}"; do reply=(); eval "$answer"; done`;
 /** Runs bash in the sandbox, and gives the words that it left in `reply`; undefined once the sandbox has ended. */
 export type Shell = (commands: string) => Promise<string[] | undefined>;
 
-export interface SessionPlan {
+export interface ShellPlan {
   /** Where the repository is checked out. */
   readonly root: string;
   readonly provisions: readonly Provision[];
@@ -18,9 +18,9 @@ export interface SessionPlan {
 }
 
 /** One sandbox with one throwaway tree, kept for as long as `use` has commands for it. */
-export const withSession = <T>(
+export const withShell = <T>(
   bench: Bench,
-  plan: SessionPlan,
+  plan: ShellPlan,
   use: (shell: Shell) => Promise<T>,
 ): Promise<{ value: T; outcome: Outcome }> =>
   bench.withPipes(async (folder) => {
