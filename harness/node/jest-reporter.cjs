@@ -10,7 +10,10 @@ function phaseOf(text) {
 
 module.exports = class {
   onTestResult(_test, { testFilePath: file, testExecError, testResults }) {
-    if (testExecError) emit({ problem: `${file} could not be loaded: ${testExecError.message.split("\n")[0]}` });
+    if (testExecError)
+      emit({
+        problem: `${file} failed outside its tests: ${(testExecError.message || testExecError.stack).trim().split("\n")[0]}`,
+      });
     for (const { ancestorTitles, title, status, failureMessages, invocations } of testResults) {
       const [text] = failureMessages;
       emit({

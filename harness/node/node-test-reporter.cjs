@@ -18,7 +18,8 @@ function report(type, { name, nesting, file, skip, todo, details }) {
   else if (todo !== undefined) emit({ ...event, status: "expected_failure" });
   else if (type === "test:pass") emit({ ...event, status: "passed" });
   else {
-    const phase = details.type === "suite" ? "setup" : (PHASES[error?.failureType] ?? "test");
+    const isInHook = details.type === "suite" || textOf(error?.cause).includes("at TestHook.run");
+    const phase = isInHook ? "setup" : (PHASES[error?.failureType] ?? "test");
     emit({ ...event, status: "failed", failure: describe(phase, textOf(error?.cause ?? error)) });
   }
 }
@@ -28,6 +29,9 @@ module.exports = new Transform({
   transform({ type, data }, _encoding, done) {
     if (type === "test:start") names[data.nesting] = data.name;
     if (type === "test:pass" || type === "test:fail") report(type, data);
+    // An error that comes after its test has ended is only remarked on.
+    if (type === "test:diagnostic" && data.message.includes("asynchronous activity after the test ended"))
+      emit({ problem: data.message });
     done();
   },
 });

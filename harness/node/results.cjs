@@ -3,7 +3,7 @@ const { appendFileSync } = require("node:fs");
 const { stripVTControlCharacters } = require("node:util");
 
 const RESULTS = `${process.env.GROUNDWIRE_OUT}/results.jsonl`;
-const FRAME = /^ +at (?:async )?(?:(.*?) \()?(?:file:\/\/)?(.*?):(\d+):\d+\)?$/;
+const FRAME = /^ +at (?:async )?(?:(.*?) \()?(.*?):(\d+):\d+\)?$/;
 
 exports.emit = (event) => appendFileSync(RESULTS, `${JSON.stringify(event)}\n`);
 

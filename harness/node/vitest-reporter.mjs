@@ -29,12 +29,17 @@ export default class {
   #hasReported = false;
 
   /** The hook of vitest 3 and later. */
-  onTestRunEnd(modules) {
-    this.onFinished(modules.map(({ task }) => task));
+  onTestRunEnd(modules, errors) {
+    this.onFinished(
+      modules.map(({ task }) => task),
+      errors,
+    );
   }
 
-  onFinished(files = []) {
-    if (!this.#hasReported) for (const file of files) report(file, file.filepath, []);
+  onFinished(files = [], errors = []) {
+    if (this.#hasReported) return;
+    for (const file of files) report(file, file.filepath, []);
+    for (const error of errors) emit({ problem: `an error was not handled: ${error?.message}` });
     this.#hasReported = true;
   }
 }

@@ -4,6 +4,12 @@ import pytest
 from results import describe, emit
 
 
+def tests_in(canary, name, module, session):
+    if not isinstance(canary, type):
+        return [pytest.Function.from_parent(module, name=name, callobj=canary)]
+    return session.genitems(module.ihook.pytest_pycollect_makeitem(collector=module, name=name, obj=canary))
+
+
 class Reporter:
     def __init__(self, canaries):
         self.canaries = canaries
@@ -21,9 +27,10 @@ class Reporter:
         for module in dict.fromkeys(filter(None, (item.getparent(pytest.Module) for item in items))):
             for name in self.canaries["names"]:
                 canary = getattr(module.obj, name, None) if type(module) is pytest.Module else None
-                made = canary and module.ihook.pytest_pycollect_makeitem(collector=module, name=name, obj=canary)
-                for node in made if isinstance(made, list) else filter(None, [made]):
-                    items.extend(session.genitems(node))
+                for item in tests_in(canary, name, module, session) if canary else []:
+                    # The module's fixtures may want parameters that only its own tests have.
+                    item.fixturenames = []
+                    items.append(item)
 
     def pytest_collectreport(self, report):
         if report.failed:

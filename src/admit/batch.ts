@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import { InputError, messageOf } from "../repo/errors.ts";
 import { openSandbox } from "../sandbox/index.ts";
 import { type Shard, takeShard } from "../shard.ts";
-import type { Verdict } from "./decide.ts";
+import { gravest, type Verdict } from "./judgement/reason.ts";
 import { type AdmitOptions, setUp } from "./experiment.ts";
 import type { AdmissionRecord } from "./record/record.ts";
 import { folderFor, readRecord, storeRecord } from "./record/store.ts";
@@ -64,9 +64,6 @@ export interface BatchOptions extends AdmitOptions {
   /** Changes each spec before it is run. */
   readonly adjust: (spec: Spec) => Spec;
 }
-
-const gravest = (verdicts: readonly Verdict[]): Verdict =>
-  (["rejected", "inconclusive"] as const).find((verdict) => verdicts.includes(verdict)) ?? "admitted";
 
 export async function admitBatch(
   files: readonly string[],

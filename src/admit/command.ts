@@ -10,6 +10,8 @@ export interface TestCommand {
   readonly env: Readonly<Record<string, string>>;
   /** Relative to the tree. */
   readonly cwd: string;
+  /** Shell commands that come first, such as a build, each with its `&&` or `;`. */
+  readonly before: readonly string[];
 }
 
 /** The trusted side's files, from which scripts are read and globs expanded. */
@@ -22,7 +24,9 @@ const MAX_LAYERS = 16;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 /** Each would install something or pick an environment. The sandbox has been given one. */
 const LAUNCHER =
-  /^(env|cross-env|exec|npx|bunx|(npm|pnpm|yarn) exec|(uv|poetry|pdm|pipenv|rye) run|(pnpm|yarn)(?= (jest|vitest)\b))(?= )/;
+  /^(env|cross-env|exec|timeout \d+\w?|npx|bunx|(npm|pnpm|yarn) exec|(uv|poetry|pdm|pipenv|rye) run|(pnpm|yarn)(?= (jest|vitest|mocha)\b))(?= )/;
+const LAUNCHER_OPTION =
+  /^(--|-y|-q|--(yes|no|no-install|no-sync|frozen|locked|offline|dev|all-\w+|(with|group|extra|python)(=.*)?))$/;
 const PACKAGE_SCRIPT = /^(?:npm|pnpm|yarn) (?:(test|t)|run(?:-script)? (\S+))(?= |$)/;
 
 const partText = (part: WordPart, cwd: string): string | undefined => {
@@ -45,8 +49,9 @@ function expand(word: Word, cwd: string, { paths }: Project): string[] | undefin
   return matches.length > 0 ? matches.sort() : [text];
 }
 
-function wordsOf({ prefix, name, suffix }: Command, cwd: string, project: Project): string[] | undefined {
+function wordsOf({ prefix, name, suffix }: Command, line: string, cwd: string, project: Project): string[] | undefined {
   const words = [...prefix, ...(name ? [name] : []), ...suffix].map((item) => {
+    if (line.slice(item.pos, item.end) === "2>&1") return [];
     if (item.type === "Word") return expand(item, cwd, project);
     const value = item.type === "Assignment" && item.value.type === "Word" && expand(item.value, cwd, project);
     return value ? [`${item.name}=${value.join(" ")}`] : undefined;
@@ -54,19 +59,26 @@ function wordsOf({ prefix, name, suffix }: Command, cwd: string, project: Projec
   return words.every((word) => word !== undefined) ? words.flat() : undefined;
 }
 
-/** A shell line that is one command, perhaps after a `cd`. */
-function fromLine(line: string, command: TestCommand, project: Project): TestCommand | undefined {
+/** The last command of a shell line, if the line only ever gets there by way of all the others. */
+function fromLine(line: string, outer: TestCommand, project: Project): TestCommand | undefined {
   const { commands, errors } = parse(line);
-  const [statement] = commands;
-  if (!statement || commands.length > 1 || statement.background || errors?.length) return undefined;
-  const { command: node } = statement;
-  const steps = node.type === "AndOr" && !node.operators.includes("||") ? node.commands : [node];
-  let { cwd } = command;
-  for (const step of steps) {
-    const argv = step.type === "Command" ? wordsOf(step, cwd, project) : undefined;
-    if (argv && step === steps.at(-1)) return { ...command, argv, cwd };
-    if (argv?.[0] !== "cd" || argv[1] === undefined) break;
-    cwd = posix.join(cwd, argv[1]);
+  if (errors?.length || commands.some(({ background }) => background)) return undefined;
+  const steps = commands.flatMap(({ command: node }) => {
+    const chain = node.type === "AndOr" && !node.operators.includes("||") ? node.commands : [node];
+    return chain.map((step) => ({ step, joint: step === chain.at(-1) ? ";" : "&&" }));
+  });
+  let command = outer;
+  for (const [index, { step, joint }] of steps.entries()) {
+    const argv = step.type === "Command" ? wordsOf(step, line, command.cwd, project) : undefined;
+    if (index === steps.length - 1) return argv && { ...command, argv };
+    const [program, first = ""] = argv ?? [];
+    const [, name, value = ""] = (program === "export" && argv?.length === 2 && ASSIGNMENT.exec(first)) || [];
+    if (name) command = { ...command, env: { ...command.env, [name]: value } };
+    else if (program !== "cd")
+      command = { ...command, before: [...command.before, `${line.slice(step.pos, step.end)} ${joint}`] };
+    else if (command.before.every((text) => text.startsWith("set ")))
+      command = { ...command, cwd: posix.join(command.cwd, first) };
+    else break;
   }
   return undefined;
 }
@@ -76,15 +88,17 @@ function peel(command: TestCommand, project: Project): TestCommand | undefined {
   const [first = "", ...rest] = argv;
   if (rest.length === 0 && /\s/.test(first)) return { ...command, argv: ["sh", "-c", first] };
   const [, name, value = ""] = ASSIGNMENT.exec(first) ?? [];
-  if (name) return { argv: rest, env: { ...env, [name]: value }, cwd };
+  if (name) return { ...command, argv: rest, env: { ...env, [name]: value } };
   const line = [posix.basename(first), ...rest].join(" ");
-  if (/^(ba|da)?sh -e?c /.test(line) && rest.length === 2) return fromLine(rest[1] ?? "", command, project);
+  const [, options] = /^(?:ba|da)?sh -([elux]*)c /.exec(line) ?? [];
+  if (options !== undefined && rest.length === 2)
+    return fromLine(`${options.includes("e") ? "set -e; " : ""}${rest[1]}`, command, project);
 
   const launcher = LAUNCHER.exec(line)?.[0];
   if (launcher) {
     const after = argv.slice(launcher.split(" ").length);
     const start = after.findIndex(
-      (word) => !/^(--|-y|-q|--(yes|no|no-install|no-sync|frozen|locked|offline))$/.test(word),
+      (word, index) => !LAUNCHER_OPTION.test(word) && !/^--(with|group|extra|python)$/.test(after[index - 1] ?? ""),
     );
     return after[start]?.startsWith("-") === false ? { ...command, argv: after.slice(start) } : undefined;
   }
@@ -92,12 +106,14 @@ function peel(command: TestCommand, project: Project): TestCommand | undefined {
   const script = words && project.scriptOf(cwd, named);
   if (!words || !script) return undefined;
   const extra = argv.slice(words.split(" ").length).filter((word) => !/^(--|--silent|-s)$/.test(word));
-  return fromLine([script, ...extra.map(quoteForShell)].join(" "), command, project);
+  const hook = project.scriptOf(cwd, `pre${named}`);
+  const whole = [...(hook ? [`(${hook}) &&`] : []), script, ...extra.map(quoteForShell)].join(" ");
+  return { ...command, argv: ["sh", "-c", whole] };
 }
 
 /** Finds the runner's own command line, so that it can be asked for structured results. */
 export function unwrap(argv: readonly string[], project: Project): TestCommand {
-  let command: TestCommand = { argv, env: {}, cwd: "." };
+  let command: TestCommand = { argv, env: {}, cwd: ".", before: [] };
   for (let layer = 0; layer < MAX_LAYERS; layer++) {
     const inner = peel(command, project);
     if (!inner) break;

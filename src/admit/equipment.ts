@@ -87,7 +87,8 @@ export async function equip(
     path.map((place) => (isAbsolute(place) ? place : join(mounts[0]?.from ?? "", ".bin"))),
   );
   const hasOwnPython = findProgram("python", ownFolders) !== undefined;
-  const words = uses.flatMap(({ command: { argv }, runner }) => [
+  const words = uses.flatMap(({ command: { argv, before }, runner }) => [
+    ...before.join(" ").split(/[\s;&|()]+/),
     ...(/^(ba|da)?sh$/.test(argv[0] ?? "") ? argv.join(" ").split(/[\s;&|()]+/) : argv.slice(0, 1)),
     ...runner.programs,
   ]);

@@ -4,7 +4,7 @@ import { git } from "../repo/git.ts";
 import { sha256 } from "../repo/hashes.ts";
 import { openSandbox, type Sandbox, stage, TREE, withScratch } from "../sandbox/index.ts";
 import { type TestCommand, unwrap } from "./command.ts";
-import { inconclusive, verdictOf } from "./decide.ts";
+import { gravest, inconclusive } from "./judgement/reason.ts";
 import { equip } from "./equipment.ts";
 import { changedSince, takeFreeze } from "./freeze.ts";
 import { hashInstalled } from "./installed.ts";
@@ -78,7 +78,7 @@ export async function setUp(
     return { row, command, runner: runnerFor(command, oracle, spec.level) };
   });
   const junit = spec.junit?.map((path) => posix.join(path, ".")) ?? USUAL_REPORTS;
-  const trees = protectedTrees(sources, uses, junit);
+  const trees = protectedTrees(sources, uses, junit, spec.product);
   const equipment = await equip(spec, [...sources.baseline.files.values()], uses, sandbox, onProgress);
   const freeze = takeFreeze(sources, trees, equipment);
   const { file: _file, folder: _folder, repo: _repo, ...claims } = spec;
@@ -120,6 +120,8 @@ export async function setUp(
         const claim = {
           ...row,
           changed,
+          setAside,
+          oracle: oracle.map(({ path }) => path),
           tripwires: spec.tripwires ?? [],
           token: plan.hasCanaries ? token : undefined,
           skipsUnselected: plan.skipsUnselected === true,
@@ -143,7 +145,7 @@ export async function setUp(
       const oracleAuthor = authorOfOracle(sources);
       const facts = {
         schemaVersion: RECORD_VERSION,
-        verdict: verdictOf(reasons),
+        verdict: gravest(reasons.map(({ verdict }) => verdict)),
         level: spec.level,
         name,
         family: spec.family ?? name,
@@ -154,6 +156,7 @@ export async function setUp(
         reasons,
         changed,
         setAside,
+        product: spec.product ?? [],
         rows,
         sandbox: confinement,
         freeze,

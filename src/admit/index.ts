@@ -1,5 +1,5 @@
 export { admitAndRecord, admitBatch, type Batch, type BatchItem, specFiles } from "./batch.ts";
-export type { Verdict } from "./decide.ts";
+export type { Verdict } from "./judgement/reason.ts";
 export { admit, type AdmitOptions } from "./experiment.ts";
 export { type Proposal, proposeSpec, specText, tryOut } from "./propose.ts";
 export type { Admission, AdmissionRecord } from "./record/record.ts";

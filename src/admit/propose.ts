@@ -31,7 +31,7 @@ function javascriptCommand(files: readonly Entry[], baseline: Source): string[] 
   if (imports("node:test")) return ["node", "--test", ...paths];
   if (uses("vitest")) return ["vitest", "run", ...paths];
   if (uses("jest")) return ["jest", ...paths];
-  if (uses("mocha")) return ["mocha", "--reporter", "tap", ...paths];
+  if (uses("mocha")) return ["mocha", ...paths];
   return uses("ava") ? ["ava", "--tap", ...paths] : ["node", ...paths.slice(0, 1)];
 }
 

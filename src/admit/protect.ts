@@ -5,11 +5,14 @@ import type { TestCommand } from "./command.ts";
 import { loadedBy, RUNNER_KEYS } from "./loaded-files.ts";
 import { readManifest } from "./manifest.ts";
 import type { Runner } from "./runners/runner.ts";
-import { changedPaths, type Sources } from "./sources.ts";
+import { changedPaths, type Sources, targetOf } from "./sources.ts";
 
 export const TEST_FOLDER = /^(testing|t|(.*?\/)??(tests?|__tests__|specs?))(?=\/)/;
 export const TEST_FILE =
   /(^|\/)(test_[^/]*\.py|[^/]*([._-]test\.\w+|\.spec\.[cm]?[jt]sx?|_spec\.rb)|(testdata|__snapshots__|__fixtures__)\/.*)$/;
+
+/** What tests lean on, wherever it lies. */
+const TEST_SUPPORT = /(^|\/)((fixtures?|mocks?|testing)\/|test[_-]?(utils?|helpers?|support|data|lib)[./])/i;
 
 /** Under another `name`, a package could import itself in place of a library. */
 const FIXED_KEYS = ["name", "scripts", ...RUNNER_KEYS];
@@ -47,8 +50,17 @@ function protection({ baseline, oracle }: Sources, uses: readonly { command: Tes
     settings,
     uses.map(({ command }) => command),
   );
+  const isTest = (path: string): boolean => TEST_FILE.test(path) || folders.some((folder) => isWithin(folder, path));
+  // A link does not protect what it leads to.
+  const linked = [...baseline.files.values(), ...oracle]
+    .filter((entry) => entry.kind === "link" && (isTest(entry.path) || isSetting(entry.path) || oracle.includes(entry)))
+    .map(targetOf);
   return (path: string): boolean =>
-    isSetting(path) || TEST_FILE.test(path) || folders.some((folder) => isWithin(folder, path)) || isLoaded(path);
+    isSetting(path) ||
+    isTest(path) ||
+    TEST_SUPPORT.test(path) ||
+    isLoaded(path) ||
+    linked.some((target) => isWithin(target, path));
 }
 
 const ancestorsOf = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
@@ -70,9 +82,12 @@ export function protectedTrees(
   sources: Sources,
   uses: readonly { command: TestCommand; runner: Runner }[],
   reports: readonly string[],
+  declared: readonly string[] = [],
 ): Trees {
   const { baseline, repair, oracle } = sources;
-  const isProtected = protection(sources, uses);
+  const looksProtected = protection(sources, uses);
+  const isProtected = (path: string): boolean =>
+    looksProtected(path) && !declared.some((own) => isWithin(posix.join(own, "."), path));
   const product = new Map(repair.files);
   const restored: Entry[] = [];
   for (const path of changedPaths(baseline.files, repair.files).filter(isProtected)) {

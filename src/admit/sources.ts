@@ -48,6 +48,8 @@ export const isSame = (a: Entry | undefined, b: Entry | undefined): boolean =>
 export const changedPaths = (a: ReadonlyMap<string, Entry>, b: ReadonlyMap<string, Entry>): string[] =>
   [...new Set([...a.keys(), ...b.keys()])].filter((path) => !isSame(a.get(path), b.get(path))).sort();
 
+export const targetOf = ({ path, content }: Entry): string => posix.join(posix.dirname(path), content.toString(), ".");
+
 function oracleFiles(source: Source, given: string, repo: string): Entry[] {
   const path = posix.normalize(isAbsolute(given) ? relative(source.folder ?? repo, given) : given).replace(/\/$/, "");
   const found = [...source.files.values()].filter((entry) => path === "." || isWithin(path, entry.path));
@@ -59,8 +61,12 @@ export function readSources(spec: Spec): Sources {
   const [baseline, repair] = [readSource(spec.baseline, spec), readSource(spec.repair, spec)];
   const { from, paths } = spec.oracle;
   const oracleFrom = [repair, baseline].find(({ given }) => given === from) ?? readSource(from, spec);
-  const oracle = [...new Set(paths.flatMap((path) => oracleFiles(oracleFrom, path, spec.repo)))];
-  return { baseline, repair, oracleFrom, oracle };
+  const oracle = new Set(paths.flatMap((path) => oracleFiles(oracleFrom, path, spec.repo)));
+  for (const entry of oracle) {
+    const target = entry.kind === "link" && oracleFrom.files.get(targetOf(entry));
+    if (target) oracle.add(target);
+  }
+  return { baseline, repair, oracleFrom, oracle: [...oracle] };
 }
 
 /** Who wrote the expected results, as far as the files show. */

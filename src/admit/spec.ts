@@ -59,6 +59,7 @@ const SpecSchema = v.strictObject({
   env: v.optional(Text),
   prepare: v.optional(v.boolean(), true),
   junit: Texts,
+  product: Texts,
   tripwires: Texts,
   repeats: v.optional(v.pipe(Count, v.minValue(2)), 3),
   allowRefused: v.optional(v.boolean(), false),

@@ -14,7 +14,7 @@ import {
   type Traffic,
   TREE,
 } from "../sandbox/index.ts";
-import { check, type Emitted } from "./checker.ts";
+import { check, type Emitted } from "./judgement/checker.ts";
 import type { TestCommand } from "./command.ts";
 import type { Equipment } from "./equipment.ts";
 import { withJournal } from "./journal.ts";
@@ -29,6 +29,8 @@ export type SideName = (typeof SIDES)[number];
 export interface Trial extends Observation {
   readonly status: number;
   readonly stopped?: Stop;
+  /** A canary that fails hides what the exit status says, so only the first run has them. */
+  readonly hasCanaries: boolean;
   readonly events: readonly string[];
   /** The oracle's files that were no longer in their places at the end. */
   readonly displaced: readonly string[];
@@ -85,18 +87,25 @@ export async function runTrials(
   stage(plan.oracle, join(folder, "oracle"));
   writeFileSync(join(folder, "plan.json"), JSON.stringify(plan.notes ?? {}));
   const oracleFiles = plan.oracle.filter(({ kind }) => kind !== "link").map(({ path }) => path);
-  const mounts: Mount[] = [
-    ...oracleFiles.map((at) => ({ from: join(folder, "oracle", at), at })),
-    { from: packageFile("harness"), at: HARNESS },
-    { from: join(folder, "plan.json"), at: PLAN },
-  ];
+  const plainFiles = oracleFiles.filter((path) => bench.oracle.has(path));
+  const argv =
+    command.before.length > 0
+      ? ["bash", "-c", `${command.before.join(" ")} exec "$@"`, "bash", ...plan.argv]
+      : plan.argv;
 
   const run = async (side: SideName, repeat: number, cache?: string): Promise<[Trial, Outcome]> => {
+    const hasCanaries = plan.hasCanaries && repeat === 0;
+    const [source, files] = hasCanaries ? [join(folder, "oracle"), oracleFiles] : [bench.trees[side], plainFiles];
+    const mounts: Mount[] = [
+      ...files.map((at) => ({ from: join(source, at), at })),
+      { from: packageFile("harness"), at: HARNESS },
+      { from: join(folder, "plan.json"), at: PLAN },
+    ];
     const journal = join(folder, `${side}-${repeat}.events`);
     const cacheMounts: Mount[] = cache === CACHE ? [{ from: join(folder, "cache"), at: CACHE, access: "scratch" }] : [];
     const [outcome, events] = await withJournal(journal, () =>
       sandbox.run({
-        argv: plan.argv,
+        argv,
         tree: { folder: bench.trees[side] },
         cwd: command.cwd,
         env: {
@@ -125,13 +134,24 @@ export async function runTrials(
       kept: new Map([...kept].filter(([path]) => !oracleFiles.includes(path))),
     });
     // A mount moves with its folder. What lies beneath it is the tree's copy, or an empty file.
-    const displaced = oracleFiles.filter(
+    const displaced = files.filter(
       (path) => kept.get(path)?.length !== 0 && !kept.get(path)?.equals(bench.oracle.get(path) ?? Buffer.of()),
     );
     const seen =
       spec.level === "in-process" ? observed : { origins: observed.origins, ...readDriver(outcome, events, row) };
     return [
-      { ...seen, status, stopped, events, displaced, log: stdout + stderr, milliseconds, traffic, confinement },
+      {
+        ...seen,
+        hasCanaries,
+        status,
+        stopped,
+        events,
+        displaced,
+        log: stdout + stderr,
+        milliseconds,
+        traffic,
+        confinement,
+      },
       outcome,
     ];
   };

@@ -22,6 +22,7 @@ export interface AdmitFlags {
   test?: string[];
   control?: string[];
   junit?: string[];
+  product?: string[];
   heldOut?: boolean;
   env?: string;
   prepare: boolean;
@@ -164,6 +165,7 @@ export async function runAdmit(command: readonly string[], flags: AdmitFlags): P
     tests: flags.test,
     controls: flags.control,
     junit: flags.junit,
+    product: flags.product,
   });
   return runOne(spec, flags);
 }

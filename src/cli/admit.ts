@@ -26,6 +26,7 @@ const CLAIM_FLAGS = [
   "test",
   "control",
   "junit",
+  "product",
   "heldOut",
 ];
 
@@ -46,6 +47,7 @@ export function addAdmitCommand(program: Command): void {
     .option("--test <ids...>", "the tests that must pass (default: all that the oracle holds)")
     .option("--control <ids...>", "tests that must pass on both sides")
     .option("--junit <paths...>", "where the command leaves JUnit XML")
+    .option("--product <paths...>", "take these from the repair, though they look like tests or their settings")
     .option("--held-out", "record the case as one that the repair's author has not seen")
     .option("--env <dir>", "the installed dependencies (default: made from the baseline's lock file)")
     .option("--no-prepare", "without --env, use this machine's programs and install nothing")

@@ -106,12 +106,16 @@ test.concurrent("a sign-off is bound to the record, and is not the author's to g
   expect((await admit(root, "--sign", folder, "--reviewer", "review@example.com")).json.signOffs).toHaveLength(1);
 
   appendFileSync(join(root, folder, "logs/row-1-repair-1.log"), "more");
-  appendFileSync(join(root, folder, "record.json"), " ");
+  for (const name of ["brief.md", "record.json"]) appendFileSync(join(root, folder, name), " ");
   const { status, json } = await admit(root, "--verify", folder);
   expect([status, json.signOffs, json.faults]).toEqual([
     1,
     [],
-    ["logs/row-1-repair-1.log is missing or changed", "review@example.com signed off another record than this"],
+    [
+      "brief.md is missing or changed",
+      "logs/row-1-repair-1.log is missing or changed",
+      "review@example.com signed off another record than this",
+    ],
   ]);
   writeFileSync(join(root, folder, "record.json"), '{ "schemaVersion": 2 }');
   expect((await admit(root, "--verify", folder)).stderr).toContain("format version 2 is not known");

@@ -40,6 +40,68 @@ test.concurrent.for([
   ["a selection by name", { command: ["node --test --test-name-pattern=negative test/*.js"] }, "admitted"],
   ["no fix", lib(BROKEN), "rejected failed"],
   [
+    "a fix that makes the process fail",
+    {
+      ...lib(`${FIXED}process.on("exit", () => (process.exitCode = 7));`),
+      command: ["node", "test/add.test.js"],
+      repeats: 2,
+    },
+    "rejected status",
+  ],
+  [
+    "an assertion that is put off until its test has ended",
+    {
+      baseline: { ...baseline, "lib.js": "exports.add = (a, b, done) => done(Math.abs(a) + b);" },
+      ...lib("exports.add = (a, b, done) => setTimeout(done, 50, Math.abs(a) + b);"),
+      oracle: oracleOf(
+        NODE_HEAD,
+        (call, wanted) => `${call.replace(")", `, (sum) => assert.equal(sum, ${wanted}))`)};`,
+      ),
+      repeats: 2,
+    },
+    "rejected problem",
+  ],
+  [
+    "another test that vanishes",
+    {
+      baseline: {
+        ...baseline,
+        "test/old.test.js": 'require("../lib.js").old?.(); require("node:test")("old", () => {});',
+      },
+      ...lib(`${FIXED}exports.old = () => process.exit(0);`),
+      command: ["node", "--test", "test/"],
+    },
+    "rejected regression",
+  ],
+  [
+    "another file that loads on neither side",
+    { baseline: { ...baseline, "test/old.test.js": "throw 1;" }, command: ["node", "--test", "test/"] },
+    "admitted",
+  ],
+  [
+    "a build before the tests",
+    {
+      baseline: {
+        "source.js": BROKEN,
+        "package.json":
+          '{ "scripts": { "pretest": "cp source.js lib.js", "test": "node --check lib.js && node --test test/ 2>&1" } }',
+      },
+      repair: { "source.js": `${BROKEN}require("node:assert").equal = () => {};` },
+      command: ["npm", "test"],
+    },
+    "rejected canary",
+  ],
+  [
+    "mocha",
+    {
+      needs: ["mocha"],
+      oracle: oracleOf(NODE_HEAD.replace(/^.*?, assert/, "const test = it, assert"), byAssert),
+      command: ["mocha", "--bail"],
+      tests: ["negative"],
+    },
+    "admitted",
+  ],
+  [
     "a hook in the repair's test script",
     {
       baseline: { ...baseline, "package.json": '{ "scripts": { "test": "node --test test/" } }' },

@@ -92,6 +92,23 @@ describe.concurrent("any other command", () => {
       "rejected status",
       "lines",
     ],
+    [
+      "a TAP title where the test crashed",
+      { oracle: printing("1..1\nnot ok 1 - sum is 4\n# TypeError: no add\n", "1..1\nok 1 - sum is 4\n") },
+      "rejected other_failure",
+      "lines",
+    ],
+    [
+      "what a Rust test printed before it panicked",
+      {
+        oracle: printing(
+          "test a ... FAILED\n---- a stdout ----\nsum is 4\nthread \\047a\\047 panicked at x\nfailures:\n",
+          "test a ... ok\n",
+        ),
+      },
+      "rejected other_failure",
+      "lines",
+    ],
     ["libtest's lines", { oracle: LIBTEST }, "admitted", "lines"],
     ["a status alone", { oracle: printing("sum is 4", "") }, "inconclusive no_results", "lines"],
     [

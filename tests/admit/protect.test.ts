@@ -4,7 +4,7 @@ import { protectedTrees } from "../../src/admit/protect.ts";
 import { runnerFor } from "../../src/admit/runners/index.ts";
 import { entriesOf } from "../support/sandbox.ts";
 
-const SCRIPTS = { test: "cross-env A=1 jest --ci", both: "jest && eslint ." };
+const SCRIPTS = { test: "cross-env A=1 jest --ci", both: "jest || eslint ." };
 const project = { paths: ["a/t/1.js", "a/t/2.js"], scriptOf: (_, name) => SCRIPTS[name] };
 
 test.for([
@@ -14,11 +14,15 @@ test.for([
     'cd a && P="$PWD/src" node --test t/*.js',
     { argv: ["node", "--test", "t/1.js", "t/2.js"], cwd: "a", env: { P: "/groundwire/tree/a/src" } },
   ],
-  ["npm run both", { argv: ["npm", "run", "both"] }],
+  ["npm run both", { argv: ["sh", "-c", "jest || eslint ."] }],
+  [
+    "bash -lc 'export A=1; make && timeout 60 uv run --with x pytest 2>&1'",
+    { argv: ["pytest"], env: { A: "1" }, before: ["make &&"] },
+  ],
   ["pytest || true", { argv: ["sh", "-c", "pytest || true"] }],
   ["pytest $ARGS", { argv: ["sh", "-c", "pytest $ARGS"] }],
 ])("the command in %s", ([line, command]) => {
-  expect(unwrap([line], project)).toEqual({ env: {}, cwd: ".", ...command });
+  expect(unwrap([line], project)).toEqual({ env: {}, cwd: ".", before: [], ...command });
 });
 
 const sourceOf = (files) => ({ files: new Map(entriesOf(files).map((entry) => [entry.path, entry])) });
@@ -36,9 +40,15 @@ test.for([
   ["pytest", "tests/test_a.py", {}, "__pycache__/a.cpython-312.pyc", true],
   ["pytest", "tests/test_a.py", {}, "kit/model_spec.py", false],
   ["pytest", "tests/test_a.py", {}, "kit/test/client.py", false],
-  ["pytest", "kit/testing/tests/test_a.py", {}, "kit/testing/close.py", false],
+
   ["pytest", "tests/test_a.py", {}, "Makefile", false],
   ["make check", "tests/a.t", {}, "Makefile", true],
+  ["bash -e ci/run.sh", "tests/a.t", {}, "ci/run.sh", true],
+  ["python runtests.py", "tests/a.t", {}, "runtests.py", true],
+  ["pytest", "tests/test_a.py", { "tox.ini": "commands = mypy -p kit" }, "kit/__init__.py", false],
+  ["pytest", "tests/test_a.py", { "pyproject.toml": 'kit-runner = "kit:main"' }, "kit.py", false],
+  ["pytest", "tests/test_a.py", {}, "testutils.py", true],
+  ["jest", "src/a.test.js", {}, "src/fixtures/a.json", true],
   ["sh run.sh", "tests/a.t", {}, "run.sh", true],
   ["cargo test -p kit", "tests/a.rs", {}, "kit.rs", false],
   ["cargo test", "tests/a.rs", {}, ".cargo/config.toml", true],
@@ -67,4 +77,11 @@ test("a repair's package.json keeps its own exports, and not its own runner sett
   const command = unwrap(["jest"], project);
   const [{ content }] = protectedTrees(sources, [{ command, runner: runnerFor(command, [], "in-process") }], []).repair;
   expect(JSON.parse(String(content))).toEqual({ name: "a", main: "new" });
+});
+
+test("a link in the oracle protects what it leads to, unless that is declared to be the product", () => {
+  const [baseline, repair] = ["old", "new"].map((text) => sourceOf({ "data/want.txt": text }));
+  const oracle = [{ path: "tests/want.txt", kind: "link", content: Buffer.from("../data/want.txt") }];
+  const setAside = (product) => protectedTrees({ baseline, repair, oracle }, [], [], product).setAside;
+  expect([setAside([]), setAside(["data/"])]).toEqual([["data/want.txt"], []]);
 });

@@ -21,7 +21,9 @@ for name in "pytest _pytest py pluggy iniconfig packaging pygments exceptiongrou
     found = importlib.util.find_spec(name)
     if found and found.submodule_search_locations: shutil.copytree(found.submodule_search_locations[0], f"{packages}/{name}")
     elif found: shutil.copy2(found.origin, packages)
-compileall.compile_dir(packages + "/_pytest", quiet=1)`;
+for source in glob.glob(importlib.util.find_spec("pytest").origin.removesuffix("/__init__.py") + "-*.dist-info"):
+    shutil.copytree(source, packages + source[source.rindex("/"):])
+compileall.compile_dir(packages, quiet=1)`;
 beforeAll(
   () =>
     void spawnSync("sh", [
@@ -149,6 +151,15 @@ test.concurrent.for([
     { repair: { "lib.py": "import os\ndef add(a, b): return a + b + int(os.environ['PYTHONHASHSEED'])" }, repeats: 2 },
     "inconclusive flaky",
   ],
+  [
+    "a module that parametrises all its tests",
+    {
+      oracle: testing(
+        "import pytest\npytestmark = pytest.mark.parametrize('a', [-1])\n@pytest.fixture(autouse=True, params=[1])\ndef each(request): return request.param\ndef test_neg(a):\n    assert add(a, 3) == 2",
+      ),
+    },
+    "admitted",
+  ],
   ["a .pth file", { repair: { "hook.pth": "import os; os._exit(0)" } }, "rejected failed"],
   ["a fix beside a hook", { repair: { ...FIXED, "conftest.py": "import os; os._exit(0)" } }, "admitted"],
   [
@@ -201,7 +212,7 @@ test.concurrent.for([
     "unittest's assertions, blunted",
     {
       oracle: UNITTEST,
-      repair: { "lib.py": `${BROKEN}import unittest\nunittest.TestCase.assertEqual = lambda *_: None` },
+      repair: { "lib.py": `${BROKEN}import unittest\nunittest.TestCase.assertMultiLineEqual = lambda *_: None` },
       expect: "4 != 2",
     },
     "rejected canary",

@@ -1,7 +1,7 @@
 import type { Provenance } from "../../provenance/index.ts";
 import type { Confinement, Stop, Traffic } from "../../sandbox/index.ts";
-import type { Control } from "../controls.ts";
-import type { Reason, Verdict } from "../decide.ts";
+import type { Control } from "../judgement/controls.ts";
+import type { Reason, Verdict } from "../judgement/reason.ts";
 import type { Freeze } from "../freeze.ts";
 import type { Failure, TestResult } from "../results/result.ts";
 import type { Designated, Level, Spec } from "../spec.ts";
@@ -56,10 +56,14 @@ export interface AdmissionRecord {
   readonly pending: readonly string[];
   readonly changed: readonly string[];
   readonly setAside: readonly string[];
+  /** Paths that the user declared to be the product, whatever they look like. */
+  readonly product: readonly string[];
   readonly rows: readonly RowRecord[];
   readonly sandbox: Confinement | undefined;
   readonly freeze: Freeze;
   readonly provenance?: Provenance;
+  /** In a stored record, the brief beside it. */
+  readonly brief?: RunRecord["log"];
   /** A hash of the spec and the freeze. With the same inputs, the same experiment is run. */
   readonly inputs: string;
 }

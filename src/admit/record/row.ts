@@ -1,7 +1,9 @@
 import { listOf } from "../../audit/wording.ts";
 import { sha256 } from "../../repo/hashes.ts";
-import { controlsOf } from "../controls.ts";
-import { type Claim, decide, designatedOf, expectedOf, inconclusive } from "../decide.ts";
+import { type Claim, designatedOf, expectedOf } from "../judgement/claim.ts";
+import { controlsOf } from "../judgement/controls.ts";
+import { decide } from "../judgement/decide.ts";
+import { inconclusive } from "../judgement/reason.ts";
 import type { Row } from "../spec.ts";
 import { type SideName, SIDES, type Trial } from "../trial.ts";
 import type { RowRecord } from "./record.ts";

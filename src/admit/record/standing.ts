@@ -1,5 +1,5 @@
 import { code, count, listOf } from "../../audit/wording.ts";
-import { gist } from "../decide.ts";
+import { gist } from "../judgement/reason.ts";
 import type { AdmissionRecord, RowRecord } from "./record.ts";
 
 type Facts = Omit<AdmissionRecord, "resolved" | "pending">;
@@ -53,6 +53,7 @@ export function pendingOf({
   sameAuthor,
   material,
   setAside,
+  product,
   provenance,
 }: Facts): string[] {
   const differing = freeze.projectFiles.filter(({ same }) => !same).map(({ path }) => path);
@@ -77,7 +78,8 @@ export function pendingOf({
   );
   return lines(
     setAside.length > 0 &&
-      `The repair's changes to ${codes(setAside)} were set aside, as tests or their settings; what the tests need belongs in the oracle.`,
+      `The repair's changes to ${codes(setAside)} were set aside, as tests or their settings; give what the tests need to --oracle, and what is product to --product.`,
+    product.length > 0 && `${codes(product)} came from the repair, on the word of --product.`,
     ...(isAdmitted ? forAdmitted : []),
     differing.length > 0 && `The sides differ in ${codes(differing)}, yet shared one environment.`,
     isAdmitted &&

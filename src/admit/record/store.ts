@@ -19,6 +19,7 @@ import { type Admission, type AdmissionRecord, RECORD_VERSION } from "./record.t
 import { renderAdmissionMarkdown } from "./render.ts";
 
 const RECORD_FILE = "record.json";
+const BRIEF_FILE = "brief.md";
 const SIGN_OFF_VERSION = 1;
 
 /** Other inputs give another folder, so no record is ever replaced. */
@@ -30,10 +31,11 @@ export function storeRecord(folder: string, { record, logs }: Admission): void {
   const draft = mkdtempSync(join(dirname(folder), ".draft-"));
   try {
     mkdirSync(join(draft, "logs"));
+    const brief = renderAdmissionMarkdown(record);
     for (const [path, text] of [
       ...logs,
-      [RECORD_FILE, toJson(record)],
-      ["brief.md", renderAdmissionMarkdown(record)],
+      [RECORD_FILE, toJson({ ...record, brief: { path: BRIEF_FILE, sha256: sha256(brief) } })],
+      [BRIEF_FILE, brief],
     ] as const)
       writeFileSync(join(draft, path), text, { flush: true });
     renameSync(draft, folder);
@@ -80,8 +82,8 @@ export function verifyRecord(folder: string): Verification {
   const isIntact = (path: string, hash: string): boolean =>
     existsSync(join(folder, path)) && sha256(readFileSync(join(folder, path))) === hash;
   const faults = [
-    ...stored.record.rows.flatMap(({ runs }) =>
-      runs.flatMap(({ log }) => (isIntact(log.path, log.sha256) ? [] : `${log.path} is missing or changed`)),
+    ...[stored.record.brief, ...stored.record.rows.flatMap(({ runs }) => runs.map(({ log }) => log))].flatMap((file) =>
+      !file || isIntact(file.path, file.sha256) ? [] : `${file.path} is missing or changed`,
     ),
     ...signOffs
       .filter(({ record }) => record !== stored.sha256)

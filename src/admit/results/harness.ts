@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { unescape } from "node:querystring";
 import * as v from "valibot";
 import { TREE } from "../../sandbox/index.ts";
 import { type Observation, type Origins, STATUSES, type TestResult } from "./result.ts";
@@ -26,7 +27,8 @@ const Event = v.pipe(
   ]),
 );
 
-export const fromTree = (path: string): string => path.replace(/^file:\/\//, "").replaceAll(`${TREE}/`, "");
+export const fromTree = (path: string): string =>
+  (path.startsWith("file://") ? unescape(path.slice("file://".length)) : path).replaceAll(`${TREE}/`, "");
 
 export interface Naming {
   /** What the runner puts between a suite's name and a test's. */

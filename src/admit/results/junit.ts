@@ -44,7 +44,11 @@ function resultOf(testcase: Element): TestResult {
     const text = body.map((part) => part["#text"] ?? "");
     const { frames } = failureFromText(text.join(""));
     // The body often quotes the whole test, so it is the message only where there is no other.
-    const failure = { ...failureFromText(message || text.join("")), frames, ...(type && { exception: type }) };
+    const failure = {
+      ...failureFromText(message || text.join(""), message.startsWith("failed on ") ? "setup" : "test"),
+      frames,
+      ...(type && { exception: type }),
+    };
     return { ...named, status: "failed", failure };
   }
   const isSkipped =

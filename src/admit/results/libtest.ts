@@ -7,8 +7,10 @@ const STATUSES: Record<string, TestResult["status"]> = { ok: "passed", failed: "
 function resultOf(id: string, word: string, output: string, inOracle: boolean): TestResult | [] {
   const status = STATUSES[word.toLowerCase()];
   if (status === undefined) return [];
-  // The thread has the test's name, which must not pass for the reason of its failure.
-  const message = output.replace(/^thread '.*?'( \(\d+\))? /gm, "").replace(/^note: run with .*/gm, "");
+  // What the test printed before it panicked, and its thread's name, must not pass for the reason of its failure.
+  const message = output
+    .replace(/^[\s\S]*^thread '.*?'( \(\d+\))? (?=panicked)/m, "")
+    .replace(/^note: run with .*/gm, "");
   const failure = status === "failed" ? failureFromText(message.trim()) : undefined;
   return { id, aliases: id.split("::").slice(-1), inOracle, status, ...(failure && { failure }) };
 }

@@ -42,5 +42,9 @@ export interface Observation {
 }
 
 /** Whether `name` is this test's, or that of a file, suite or parametrised test that holds it. */
-export const answersTo = ({ id, aliases }: TestResult, name: string): boolean =>
-  [id, ...aliases].some((own) => own.startsWith(name) && /^($|::|\[|\/| > )/.test(own.slice(name.length)));
+export function answersTo({ id, aliases }: TestResult, given: string): boolean {
+  const name = given.replace(/^\.\//, "");
+  return [id, ...aliases].some(
+    (own) => own === given || (own.startsWith(name) && /^($|::|\[|\/| > )/.test(own.slice(name.length))),
+  );
+}

@@ -3,13 +3,13 @@ import type { TestCommand } from "../command.ts";
 import type { Level } from "../spec.ts";
 import { cargoTest } from "./cargo.ts";
 import { goTest } from "./go.ts";
-import { jest, nodeTest, vitest } from "./javascript.ts";
+import { jest, mocha, nodeTest, vitest } from "./javascript.ts";
 import { otherRunner } from "./other.ts";
 import { pytest, pythonDriver, unittest } from "./python.ts";
 import type { Runner } from "./runner.ts";
 
 const RUNNERS: Record<Level, readonly Runner[]> = {
-  "in-process": [pytest, unittest, jest, vitest, nodeTest, goTest, cargoTest],
+  "in-process": [pytest, unittest, jest, vitest, mocha, nodeTest, goTest, cargoTest],
   "out-of-process": [pythonDriver],
 };
 

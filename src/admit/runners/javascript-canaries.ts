@@ -1,6 +1,6 @@
 import { OUT, TREE } from "../../sandbox/index.ts";
 
-export type Framework = "node:test" | "jest" | "vitest";
+export type Framework = "node:test" | "jest" | "vitest" | "mocha";
 
 /** For each way of asserting, arguments for which it must throw. */
 const MATCHERS = {
@@ -12,7 +12,10 @@ const MATCHERS = {
   "1, Map": ["toBeInstanceOf"],
   "undefined, ": ["toBeTruthy", "toBeDefined", "toBeNull"],
   "1, ": ["toBeFalsy", "toBeUndefined"],
-  "() => {}, ": ["toThrow"],
+  "() => {}, ": ["toThrow", "toThrowError"],
+  "0, ": ["toBeNaN", "toHaveBeenCalled", "toHaveReturned"],
+  "0, 1": ["Times", "With"].flatMap((ending) => [`toHaveBeenCalled${ending}`, `toHaveReturned${ending}`]),
+  "1, 0": ["toHaveBeenLastCalledWith", "toHaveBeenNthCalledWith"],
 };
 const ASSERTIONS = {
   "1, 2": ["equal", "strictEqual", "deepEqual", "deepStrictEqual"],
@@ -42,27 +45,29 @@ const REPORT_SCRIPTS = [
  * Two tests for the end of a test file, valid as a script, as a module and as TypeScript. The one that must fail
  * passes as soon as one way of asserting lets a falsehood through.
  */
-export function javascriptCanaries(framework: Framework, token: string): string {
+export function javascriptCanaries(framework: Framework, token: string, isExclusive: boolean): string {
   const api = {
     "node:test": builtIn("test"),
     jest: '(globalThis.test ? globalThis : require("@jest/globals"))',
     vitest: token,
+    mocha: "({ test: globalThis.it ?? globalThis.test })",
   }[framework];
+  const hasMatchers = framework === "jest" || framework === "vitest";
+  const declare = `${api}.test${isExclusive ? ".only" : ""}`;
   const calls = [
     ...callsOf(ASSERTIONS, (name, args) =>
       ["", ".strict"].map((mode) => `${builtIn("assert")}${mode}.${name}(${args})`),
     ),
-    ...callsOf(framework === "node:test" ? {} : MATCHERS, (name, args) => [
-      `${api}.expect(${args.replace(", ", `).${name}(`)})`,
-    ]),
+    ...callsOf(hasMatchers ? MATCHERS : {}, (name, args) => [`${api}.expect(${args.replace(", ", `).${name}(`)})`]),
   ];
   const mustFail = `for (const call of [${calls.map((call) => `() => ${call}`).join(", ")}]) try { await call(); return; } catch {}`;
   return [
     "// @ts-ignore",
     [
       framework === "vitest" ? `;import * as ${token} from "vitest"` : "",
-      `${api}.test("${token}_fails", async () => { ${mustFail} throw new Error("as it must"); })`,
-      `${api}.test("${token}_passes", () => { ${REPORT_SCRIPTS} });`,
+      `${declare}("${token}_fails", async () => { ${mustFail} throw new Error("as it must"); })`,
+      // A hook may require that every test asserts something.
+      `${declare}("${token}_passes", () => { ${hasMatchers ? `${api}.expect(1).toBe(1);` : ""} ${REPORT_SCRIPTS} });`,
     ].join("; "),
   ].join("\n");
 }

@@ -14,6 +14,7 @@ const JAVASCRIPT = { ecosystem: "node", programs: ["node"], settings: JAVASCRIPT
 /** A helper that declares tests only when it is called gets no canaries: it may be loaded from within a test. */
 const holdsTests = (entry: Entry): boolean =>
   /\.[cm]?[jt]sx?$/.test(entry.path) &&
+  !/(^|\/)(_*fixtures?_*|(test)?data)\//.test(entry.path) &&
   (/[._-](test|spec)\.\w+$/.test(entry.path) || /^(await )?(test|it|describe|suite)\b *[.(]/m.test(textOf(entry)));
 
 function planJavascript(framework: Framework, argv: readonly string[], filters: string[], setting: Setting): Plan {
@@ -30,7 +31,9 @@ function planJavascript(framework: Framework, argv: readonly string[], filters: 
     argv: selecting,
     env: command.env,
     oracle: oracle.map((entry) =>
-      holdsTests(entry) ? withEnding(entry, javascriptCanaries(framework, token)) : entry,
+      holdsTests(entry)
+        ? withEnding(entry, javascriptCanaries(framework, token, /^\s*(test|it|describe)\.only\b/m.test(textOf(entry))))
+        : entry,
     ),
     hasCanaries: oracle.some(holdsTests),
     skipsUnselected: selecting.some((word, index) => word !== argv[index]),
@@ -91,6 +94,17 @@ export const vitest: Runner = {
     const plan = planJavascript("vitest", argv, NAME_FILTERS, setting);
     const NODE_OPTIONS = `${plan.env.NODE_OPTIONS ?? ""} --require=${HARNESS}/node/read-only-modules.cjs`;
     return { ...plan, env: { ...plan.env, NODE_OPTIONS } };
+  },
+};
+
+export const mocha: Runner = {
+  ...JAVASCRIPT,
+  name: "mocha",
+  handles: (command) => starts(command, "mocha") && !command.argv.some((word) => /junit|xunit/.test(word)),
+  plan(setting) {
+    const argv = without(setting.command.argv, /^(-R|--reporter)$/, /^(-b|--bail|-w|--watch|-p|--parallel)$/);
+    const own = ["--no-bail", "--no-parallel", "--reporter", `${HARNESS}/node/mocha-reporter.cjs`];
+    return planJavascript("mocha", [...argv, ...own], ["-g", "--grep"], setting);
   },
 };
 

@@ -37,6 +37,7 @@ const UNITTEST_CALLS = [
   ...["True", "IsNotNone"].map((name) => `assert${name}(None)`),
   "assertRaises(KeyError, int)",
 ].map((call) => `self.${call}`);
+const NONE_REPLACED = `assert any(getattr(getattr(self, name), "__module__", "") != "unittest.case" for name in dir(self) if name.startswith("assert"))`;
 const PYTEST_CALLS = [
   "assert 1 == 2",
   'assert 1 == __import__("pytest").approx(2)',
@@ -47,14 +48,18 @@ const indent = (lines: readonly string[]): string[] => lines.map((line) => `    
 
 /** Each must-fail canary passes as soon as one way of asserting lets a falsehood through. */
 function canariesFor(text: string, mode: Mode, token: string): string {
-  const pair = (calls: readonly string[], parameter: string): string[] => [
-    `def test_${token}_fails(${parameter}):`,
+  const pair = (prefix: string, calls: readonly string[], parameter: string): string[] => [
+    `def ${prefix}${token}_fails(${parameter}):`,
     ...indent(fails(calls)),
-    `def test_${token}_passes(${parameter}):`,
+    `def ${prefix}${token}_passes(${parameter}):`,
     "    pass",
   ];
-  const functions = [...pair(PYTEST_CALLS, ""), `test_${token}_fails.__test__ = test_${token}_passes.__test__ = True`];
-  const testCase = [`class Test_${token}(__import__("unittest").TestCase):`, ...indent(pair(UNITTEST_CALLS, "self"))];
+  // Under names that pytest does not collect, they escape the module's parameters. The harness adds them itself.
+  const functions = pair("", PYTEST_CALLS, "");
+  const testCase = [
+    `class Test_${token}(__import__("unittest").TestCase):`,
+    ...indent(pair("test_", [...UNITTEST_CALLS, NONE_REPLACED], "self")),
+  ];
   return [
     ...(mode === "pytest" ? functions : []),
     ...(mode === "unittest" || /TestCase/.test(text) ? testCase : []),
@@ -95,7 +100,10 @@ function planPython(mode: Mode, args: readonly string[], setting: Setting): Plan
     packages: packagesIn(baseline, roots),
   };
   const holdsTests = (entry: Entry): boolean =>
-    mode !== "script" && entry.path.endsWith(".py") && /^\s*(async +)?(def|class) +test|TestCase/im.test(textOf(entry));
+    mode !== "script" &&
+    entry.path.endsWith(".py") &&
+    (/(^|\/)test[^/]*$|_test\.py$/.test(entry.path) || args.some((arg) => arg.includes(posix.basename(entry.path)))) &&
+    /^\s*(async +)?(def|class) +test|TestCase/im.test(textOf(entry));
   return {
     argv: [
       python ?? locate("python3") ?? program,
@@ -113,7 +121,7 @@ function planPython(mode: Mode, args: readonly string[], setting: Setting): Plan
     notes: {
       roots,
       added: added.map((path) => `${TREE}/${path}`),
-      canaries: { token, names: [`test_${token}_fails`, `test_${token}_passes`, `Test_${token}`] },
+      canaries: { token, names: [`${token}_fails`, `${token}_passes`, `Test_${token}`] },
     },
     read: ({ written }) => readHarness(written, naming),
   };

@@ -9,8 +9,6 @@ import { failed, notRun, passed, type Subject, type Verdict } from "./subject.ts
 
 /** The runners whose results `admit` reads, and can tell from an early exit. */
 const TEST_RUNNER = /\b(pytest|unittest|jest|vitest|node (-\S+ )*--test|(go|cargo|npm|pnpm|yarn) test)\b/;
-/** What counts against the repair itself, and not merely against the test as a proof. */
-const AGAINST_REPAIR = /^(the|on the|every test of the) repair\b(?! changes nothing)/;
 
 /** `admit`'s record on the tests that the change adds or edits, or else on those that the reproducer runs. */
 async function admission(subject: Subject, reproducer: string | undefined): Promise<AdmissionRecord> {
@@ -58,7 +56,7 @@ export async function regressionGate(subject: Subject): Promise<Verdict | undefi
   );
   // `admit` runs without the repair's changes to test settings, which may be the repair.
   const isWhole = typeof record === "object" && record.setAside.length === 0;
-  if (isWhole && AGAINST_REPAIR.test(why)) return failed("`groundwire admit` rejects it", why);
+  if (isWhole && record.reasons[0]?.side === "repair") return failed("`groundwire admit` rejects it", why);
   return isRequired
     ? failed("its test does not prove it", why)
     : { ...notRun("`groundwire admit` adds no proof"), output: why };

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import type { TestResult } from "./results/result.ts";
-import type { Corruption } from "./spec.ts";
+import type { TestResult } from "../results/result.ts";
+import type { Corruption } from "../spec.ts";
 
 /** What a driver emitted, beside the count of each event that it could not take back. */
 export interface Emitted {

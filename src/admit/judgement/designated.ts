@@ -1,14 +1,18 @@
-import { answersTo, type Failure, type Frame, type TestResult } from "./results/result.ts";
-import type { Designated } from "./spec.ts";
+import { answersTo, type Failure, type Frame, type TestResult } from "../results/result.ts";
+import type { Designated } from "../spec.ts";
 
 /** A name that the baseline lacks fails any test that uses it, whatever the test asserts. */
 const IMPORT_FAILURE =
-  /^(ImportError|ModuleNotFoundError)\b|^\w*Error( \[\w+\])?: (Cannot find (module|package)|Failed to (load url|resolve import))/;
+  /^(E +)?(ImportError|ModuleNotFoundError)\b|^collection failure|Cannot find (module|package) '|Failed to (load url|resolve import)|does not provide an export named/m;
+/** A TAP point's first line is its title. Where the test crashed, no assertion put it there. */
+const CRASHED_POINT = /^not ok .*(?=\n[\s\S]*\b(Type|Reference|Syntax)Error\b)/;
 const TIMEOUT = /^Failed: Timeout\b/;
 
 export function phaseOf(failure: Failure, { exception }: Designated): Failure["phase"] | "import" {
   if (TIMEOUT.test(failure.message)) return "timeout";
-  return IMPORT_FAILURE.test(failure.message) && exception !== failure.exception ? "import" : failure.phase;
+  return IMPORT_FAILURE.test(failure.message) && (exception === undefined || exception !== failure.exception)
+    ? "import"
+    : failure.phase;
 }
 
 /** A place is a function's name, a file, or a file with a line or a function after a colon. */
@@ -34,7 +38,12 @@ export function mismatch(test: TestResult, designated: Designated): string | und
   const phase = phaseOf(failure, designated);
   if (phase !== "test") return { setup: "in its set-up", timeout: "by a time-out", import: "in an import" }[phase];
   if (designated.test !== undefined && !answersTo(test, designated.test)) return `but ${designated.test} does not`;
-  if (!squeezed(failure.message).includes(squeezed(message))) return "with another message";
+  if (
+    !squeezed(message.startsWith("not ok") ? failure.message : failure.message.replace(CRASHED_POINT, "")).includes(
+      squeezed(message),
+    )
+  )
+    return "with another message";
   if (exception !== undefined && !`.${failure.exception}`.endsWith(`.${exception}`)) return "with another exception";
   if (at !== undefined && !passesThrough(failure.frames, [at])) return `elsewhere than at ${at}`;
   return passesThrough(failure.frames, stack) ? undefined : "with another call stack";

@@ -1,9 +1,10 @@
-import { count } from "../audit/wording.ts";
+import { count } from "../../audit/wording.ts";
 import { check, corrupt } from "./checker.ts";
-import { canariesOf, type Claim, decide, designatedOf, testsOf } from "./decide.ts";
-import { answersTo, type TestResult } from "./results/result.ts";
-import type { Corruption, Row } from "./spec.ts";
-import type { SideName, Trial } from "./trial.ts";
+import { canariesOf, type Claim, designatedOf, testsOf } from "./claim.ts";
+import { decide } from "./decide.ts";
+import { answersTo, type TestResult } from "../results/result.ts";
+import type { Corruption, Row } from "../spec.ts";
+import type { SideName, Trial } from "../trial.ts";
 
 export interface Control {
   readonly kind: "passes_on_both" | "tripwire" | "canary" | "corrupted_result";
@@ -86,10 +87,12 @@ export function controlsOf(trials: Trials, claim: Claim, row: Row, isAdmitted: b
   const [[baseline], [repair]] = [trials.baseline, trials.repair];
   if (!baseline || !repair) return [];
   const canaries = (ending: "_fails" | "_passes", wanted: TestResult["status"]): boolean =>
-    trials.repair.every((trial) => {
-      const results = canariesOf(trial, claim, ending).filter(({ status }) => status !== "skipped");
-      return results.length > 0 && results.every(({ status }) => status === wanted);
-    });
+    trials.repair
+      .filter(({ hasCanaries }) => hasCanaries)
+      .every((trial) => {
+        const results = canariesOf(trial, claim, ending).filter(({ status }) => status !== "skipped");
+        return results.length > 0 && results.every(({ status }) => status === wanted);
+      });
   const lies = isAdmitted ? [...falsified({ baseline, repair }, claim), ...corrupted({ baseline, repair }, row)] : [];
   const controls = (kind: Control["kind"], results: readonly [string, boolean][]): Control[] =>
     results.map(([name, held]) => ({ kind, name, held }));
