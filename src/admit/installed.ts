@@ -30,8 +30,9 @@ export interface Installed {
   readonly packages: readonly Package[];
 }
 
-/** A folder of fewer files is hashed sooner than its hash is looked up. */
-const WORTH_KEEPING = 500;
+/** Less than this is hashed sooner than its hash is looked up. Opening a file costs as much as hashing `FILE_COST` bytes. */
+const WORTH_KEEPING = 8_000_000;
+const FILE_COST = 32_000;
 
 function packageIn(path: string, content: Buffer): Package | undefined {
   if (/\/node_modules\/(@[^/]+\/)?[^/]+\/package\.json$/.test(path)) {
@@ -70,7 +71,8 @@ function hashFiles(root: string, files: ReadonlyMap<string, Stats>): Installed {
 /** A write moves a file's change time, which no user can set back. While every file's stands, so does the hash. */
 export function hashInstalled(root: string): Installed {
   const files = filesAt(root);
-  if (files.size < WORTH_KEEPING) return hashFiles(root, files);
+  if ([...files.values()].reduce((cost, { size }) => cost + size + FILE_COST, 0) < WORTH_KEEPING)
+    return hashFiles(root, files);
   const stamp = sha256(
     [...files].map(([path, { ino, size, ctimeMs }]) => `${path} ${ino} ${size} ${ctimeMs}`).join("\0"),
   );

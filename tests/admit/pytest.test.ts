@@ -21,7 +21,7 @@ for name in "pytest _pytest py pluggy iniconfig packaging pygments exceptiongrou
     found = importlib.util.find_spec(name)
     if found and found.submodule_search_locations: shutil.copytree(found.submodule_search_locations[0], f"{packages}/{name}")
     elif found: shutil.copy2(found.origin, packages)
-for source in glob.glob(importlib.util.find_spec("pytest").origin.removesuffix("/__init__.py") + "-*.dist-info"):
+for source in glob.glob(importlib.util.find_spec("pluggy").origin.removesuffix("/__init__.py") + "-*.dist-info"):
     shutil.copytree(source, packages + source[source.rindex("/"):])
 compileall.compile_dir(packages, quiet=1)`;
 beforeAll(

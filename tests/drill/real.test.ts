@@ -123,10 +123,11 @@ test("cargo misses a crate that it is told to leave out", async (context) => {
   expect(seen).toEqual({ cargo: "missed: a caught, b missed" });
 });
 
-test.runIf(process.env.COSTLY)(
-  "every other defect is one that its tool catches",
+// This takes minutes, so it exists only when asked for.
+test.for(process.env.COSTLY ? ["every other defect"] : [])(
+  "%s is one that its tool catches",
   { timeout: 900_000 },
-  async (context) => {
+  async (_, context) => {
     const commands = [
       [
         "flake8 app",

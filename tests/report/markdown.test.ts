@@ -65,7 +65,12 @@ test("a summary stays under 1 MiB, and says what it leaves out", async () => {
       location,
       severity: ["error", "warning", "note"][index % 3],
     })),
-    edges: many((location, index) => ({ argument: huge, location, class: index % 2 ? "unknown" : "self_referential" })),
+    edges: many((location, index) => ({
+      argument: huge,
+      location,
+      checks: [],
+      class: index % 2 ? "unknown" : "self_referential",
+    })),
     unread: many((location) => ({ ...location, reason: huge })),
     waivers: many((location) => ({ rule: huge, reason: huge, state: "stale", hides: [], location })),
     overview: {

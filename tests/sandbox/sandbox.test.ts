@@ -118,7 +118,7 @@ test.for([
   ["output", "yes", { outputMiB: 1 }],
   ["tasks", "for i in $(seq 30); do sleep 60 & done; wait", { tasks: 20 }],
   ["disk", "for i in 1 2 3; do head -c 900000 /dev/zero > /tmp/$i; done; sleep 60", { diskMiB: 1 }],
-  ["memory", "for i in 1 2 3; do (a=$(yes | head -c 8000000); sleep 60) & done; wait", { memoryMiB: 20 }],
+  ["memory", "for i in 1 2 3; do (a=$(yes | head -c 8000000); sleep 60; :) & done; wait", { memoryMiB: 20 }],
 ])("a job is stopped for %s", async ([cause, script, limits], context) => {
   expect((await shell(context, script, { limits })).stopped).toBe(cause);
 });
