@@ -21,7 +21,8 @@ export const withLineFeeds = (text: string): string => text.replaceAll(text.incl
 
 /** A syntax tree takes hundreds of bytes for each token, so the size of a file does not bound the cost of parsing it. */
 function isTooDense(text: string): boolean {
-  if (text.length <= MAX_TOKENS) return false;
+  // A committed PHP archive is a program that is known by its name, and is never parsed.
+  if (text.length <= MAX_TOKENS || text.startsWith("#!/usr/bin/env php\n")) return false;
   const token = /[\w\u0080-\uffff]+|[^\s#]/g;
   let count = 0;
   while (count <= MAX_TOKENS && token.test(text)) count++;

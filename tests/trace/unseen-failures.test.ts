@@ -185,3 +185,8 @@ test.for([
 ])("%j gives %i warnings", ([runs, warnings]) => {
   expect(falseGreens(auditSteps(runs, { "src/a.py": "", "tests/b.py": "" }))).toHaveLength(warnings);
 });
+
+test("a committed PHP archive is known by its name, however many tokens it holds", () => {
+  const archive = `#!/usr/bin/env php\n<?php __HALT_COMPILER(); ?>\0${";".repeat(1_100_000)}`;
+  expect(auditSteps(["./tools/phpunit"], { "tools/phpunit": archive }).edges[0].class).toBe("anchored");
+});
