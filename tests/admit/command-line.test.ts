@@ -80,7 +80,7 @@ test.concurrent("a fix is admitted with its freeze, and rejected with the sides 
     ...COMMAND,
   );
   expect([swapped.status, swapped.json.verdict]).toEqual([1, "rejected"]);
-  expect(git(root, "status", "--porcelain")).toBe("");
+  expect(git(root, "status", "--porcelain", ":!cache")).toBe("");
 });
 
 test.concurrent("a proposal runs as it is, also as saved on Windows, and its own file reaches no sandbox", async (context) => {

@@ -51,7 +51,7 @@ describe.for(CASES)("mvn $args with $settings", ({ args, settings, expected }) =
   test("run", (context) => {
     requirePrograms(context, "mvn", "mh_install");
     const { outcome, log } = runForReal(`${OFFLINE} ${args}`.split(" "), project(settings), {
-      env: { MAVEN_OPTS: "-XX:TieredStopAtLevel=1" },
+      env: { JAVA_TOOL_OPTIONS: "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC" },
     });
     expect({ outcome, log }).toEqual({ outcome: expected.split(" ")[0], log });
   });
