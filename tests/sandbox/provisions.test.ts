@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, cpSync, symlinkSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { findToolchains, prepareEnvironment, stage } from "../../src/sandbox/index.ts";
@@ -71,9 +72,11 @@ test("doctor finds every guard working for an ordinary user", async (context) =>
   await requireSandbox(context);
   const root = scratch(context);
   chmodSync(root, 0o755);
-  for (const source of [join(PROJECT, "dist"), process.execPath])
-    cpSync(source, join(root, source.split("/").at(-1)), { recursive: true });
-  const { stdout } = spawnSync(join(root, "node"), ["dist/groundwire.cjs", "doctor", "--format", "json"], {
+  cpSync(join(PROJECT, "dist"), join(root, "dist"), { recursive: true });
+  // Root's home is closed to others, and a Node from a version manager lies in it.
+  const node = process.execPath.startsWith(homedir()) ? join(root, "node") : process.execPath;
+  if (node !== process.execPath) cpSync(process.execPath, node);
+  const { stdout } = spawnSync(node, ["dist/groundwire.cjs", "doctor", "--format", "json"], {
     cwd: root,
     env: { PATH: "/usr/bin:/bin", HOME: root },
     encoding: "utf8",
