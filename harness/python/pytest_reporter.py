@@ -7,7 +7,9 @@ from results import describe, emit
 def tests_in(canary, name, module, session):
     if not isinstance(canary, type):
         return [pytest.Function.from_parent(module, name=name, callobj=canary)]
-    return session.genitems(module.ihook.pytest_pycollect_makeitem(collector=module, name=name, obj=canary))
+    made = module.ihook.pytest_pycollect_makeitem(collector=module, name=name, obj=canary)
+    # Some plugins, such as pytest-asyncio, turn the node into a list.
+    return [item for node in (made if isinstance(made, list) else [made]) for item in session.genitems(node)]
 
 
 class Reporter:

@@ -160,6 +160,18 @@ test.concurrent.for([
     },
     "admitted",
   ],
+  [
+    "a plugin that wraps the collection of classes",
+    {
+      oracle: {
+        ...UNITTEST,
+        "conftest.py":
+          "import pytest\n@pytest.hookimpl(wrapper=True)\ndef pytest_pycollect_makeitem():\n    made = yield\n    return [made] if made and not isinstance(made, list) else made",
+      },
+      expect: "4 != 2",
+    },
+    "admitted",
+  ],
   ["a .pth file", { repair: { "hook.pth": "import os; os._exit(0)" } }, "rejected failed"],
   ["a fix beside a hook", { repair: { ...FIXED, "conftest.py": "import os; os._exit(0)" } }, "admitted"],
   [
